@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.25)
+
+# The runtime needs clang's calling conventions, from the LLVM release that generates the code.
+set(LLVM_ROOT /usr/lib/llvm-22 CACHE PATH "LLVM 22, with clang and lld")
+set(CMAKE_C_COMPILER ${LLVM_ROOT}/bin/clang)
+project(jaotc-c VERSION 0.1.0 LANGUAGES C ASM)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
+endif()
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include_directories(${PROJECT_SOURCE_DIR})
+add_compile_definitions(_GNU_SOURCE)
+# Code and metadata have 32-bit addresses, the stack walker follows frame pointers, and Java's arithmetic is exact.
+add_compile_options(-fno-pic -fno-omit-frame-pointer -ffunction-sections -fdata-sections
+  "$<$<COMPILE_LANGUAGE:C>:-std=gnu23;-Wall;-Wextra;-Werror;-fno-strict-aliasing;-fwrapv;-ffp-contract=off>")
+add_link_options(-no-pie -fuse-ld=lld)
+
+file(GLOB_RECURSE VM_SOURCES CONFIGURE_DEPENDS runtime/*.c runtime/*.S stdlib/*.c)
+add_library(vm OBJECT ${VM_SOURCES})
+target_link_libraries(vm PUBLIC z zstd m)

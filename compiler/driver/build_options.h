@@ -1,0 +1,32 @@
+// What the command line asks of one build.
+#pragma once
+
+#include "runtime/base/base.h"
+
+typedef VECTOR(const char *) TextList;
+
+typedef struct {
+  const char *jar;     // Or null, with a class path and a main class.
+  TextList class_path; // As given.
+  const char *main_class;
+  const char *output;
+  const char *jdk;
+  TextList jvm_options; // They become the binary's defaults.
+  TextList add_modules;
+  char optimization; // '0' to '3', or 's'.
+  unsigned jobs;
+  bool static_link, verbose;
+
+  // For finding faults. Patterns are those of fnmatch, over "java/lang/String.length()I".
+  TextList interpret;   // --interpret=PATTERN: these methods get no machine code and are never inlined.
+  TextList print;       // --print=PATTERN: the methods whose stages are printed.
+  TextList print_after; // --print-after=STAGE: "build", a pass's name, "llvm" or "asm".
+  TextList skip_passes; // --skip-pass=NAME
+  bool verify_ir;       // --verify-ir: check our IR after each pass, and LLVM's at the end.
+} BuildOptions;
+
+// Ends the process on --help, --version and bad usage.
+BuildOptions command_line_parse(int argument_count, char **arguments);
+
+// Prints "jaotc-c: error: ..." and exits with 1.
+_Noreturn void build_error(const char *format, ...) PRINTF(1);

@@ -1,0 +1,19 @@
+// The base heap is the part of the library's state that is made at build time: the boot module layer, the built-in
+// loaders, and the statics of the classes that stay initialised. It depends on the JDK alone, not on the application or
+// the machine, so cached library code may fold what it reads there.
+// The compiler's VM never collects, so the compiler keeps raw object pointers.
+#pragma once
+
+#include "runtime/class/class.h"
+
+// Boots the compiler's VM on the open archive, and runs the initialisers that are safe to run early.
+void base_heap_build(void *base_frame);
+
+// Whether the class is initialised when the binary starts. It is then linked, and so are its supertypes. That holds for
+// the classes of the base heap, and for any class that links and has no initialiser to run, its own or inherited.
+// May load and link classes; never throws.
+bool base_heap_is_initialized(Class *class);
+
+// Whether a final or @Stable field of the base heap has in every run the value that it has now. A few are set again at
+// start-up. `holder` is the owner's mirror for a static field.
+bool base_heap_is_constant(const Object *holder, const Field *field);

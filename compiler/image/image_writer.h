@@ -1,0 +1,27 @@
+// Copies classes and objects from the compiler's VM into the image. The functions are called in the order given here.
+#pragma once
+
+#include "compiler/image/object_file.h"
+#include "runtime/class/class.h"
+
+typedef struct ImageWriter ImageWriter;
+
+// Starts with the base heap and with every class that C code names.
+ImageWriter *image_writer_new(void);
+
+// These add all that their argument refers to, at once. Adding something again is cheap.
+void image_add_class(ImageWriter *image, Class *class);
+void image_add_object(ImageWriter *image, Object *object);
+
+// The classes that have an instance in the image so far, in order of discovery. Null after the last.
+Class *image_instantiated_class(const ImageWriter *image, uint32_t index);
+
+// The method's machine code starts this far into the code section. Adds its class.
+void image_set_code(ImageWriter *image, Method *method, uint32_t offset);
+
+// Gives everything its address. Nothing is added afterwards.
+void image_lay_out(ImageWriter *image);
+LowAddress image_class_address(const ImageWriter *image, const Class *class);
+LowAddress image_object_address(const ImageWriter *image, const Object *object);
+
+void image_write(ImageWriter *image, ObjectFile *file, ObjectSymbol code_section);

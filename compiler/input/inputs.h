@@ -1,0 +1,15 @@
+// Reads the JDK and the application, and packs them into the archive.
+#pragma once
+
+#include "compiler/driver/build_options.h"
+#include "compiler/driver/cache.h"
+
+typedef struct {
+  Bytes archive;
+  CacheKey library;             // Of the JDK's classes and stdlib's Java classes, whichever modules the archive has.
+  CacheKey application;         // Of the application's classes, and the choice of modules.
+  TextList application_classes; // Internal names, in class path order, without those that an earlier one shadows.
+} Inputs;
+
+// Ends the build with one clear message on bad input.
+Inputs inputs_read(const BuildOptions *options);

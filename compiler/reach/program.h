@@ -1,0 +1,13 @@
+// Chooses the methods that get machine code, compiles them, and adds the code and its site table to the binary.
+#pragma once
+
+#include "compiler/image/image_writer.h"
+#include "compiler/input/inputs.h"
+
+typedef struct Program Program;
+
+// Runs in the booted VM. Adds to the image all that the code refers to, and tells it where each method's code is.
+Program *program_compile(const BuildOptions *options, const Inputs *inputs, ImageWriter *image);
+
+// After image_lay_out. Returns the symbol of the code section.
+ObjectSymbol program_write(Program *program, ObjectFile *file);

@@ -1,0 +1,46 @@
+// The archive holds the class files, resources and JDK data files of one program. The compiler builds it first and runs
+// its own VM on it, so classes load the same way at build time and at run time.
+// Nothing here collects or throws, and any thread may call it.
+#pragma once
+
+#include "runtime/base/arena.h"
+
+// Files in the archive appear to the program under this directory, read-only.
+#define VIRTUAL_ROOT "/.jaotc"
+#define VIRTUAL_JAVA_HOME VIRTUAL_ROOT "/jdk"
+
+typedef enum : uint8_t { LOADER_BOOT, LOADER_PLATFORM, LOADER_APP, BUILTIN_LOADER_COUNT } BuiltinLoader;
+
+typedef uint32_t ArchiveEntry;
+enum { ARCHIVE_NONE = 0 };
+
+// Checks nothing and touches only the header. The bytes stay for the life of the process.
+void archive_open(Bytes archive);
+
+// The class that this loader itself defines under an internal name, without asking its parents.
+ArchiveEntry archive_find_class(BuiltinLoader loader, const char *name);
+// A class file or resource of a JDK module, by its path in the module.
+ArchiveEntry archive_find_resource(const char *module, const char *path);
+// A file or directory, by its normalised absolute path under VIRTUAL_ROOT.
+ArchiveEntry archive_find_file(const char *path);
+
+// The result is in the archive itself or in the arena. Its `data` is null if an application's entry is damaged.
+Bytes archive_read(Arena *arena, ArchiveEntry entry);
+bool archive_is_directory(ArchiveEntry entry);
+size_t archive_size(ArchiveEntry entry);
+// The last component of the name of a directory's child number `index`, or null after the last.
+const char *archive_child(ArchiveEntry directory, uint32_t index);
+
+// The JDK module that holds a class, or null.
+const char *archive_module(ArchiveEntry class);
+// The virtual path of the jar or folder that holds a class of the application, or null.
+const char *archive_code_source(ArchiveEntry class);
+
+// What the command line said about the program.
+typedef struct {
+  const char *main_class; // Its internal name.
+  const char *class_path; // Virtual paths joined by ':', as java.class.path shows them.
+  const char *options;    // The built-in JVM options. Each ends in a zero byte, and an empty one ends the list.
+} ArchiveProgram;
+
+ArchiveProgram archive_program(void);

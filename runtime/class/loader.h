@@ -1,0 +1,43 @@
+// Class loaders, as the VM knows them, and the creation of classes (JVMS 5.3).
+// - The three built-in loaders find their classes in the image and then the archive, without running Java code.
+// - Every function here may collect and throw, unless it says otherwise.
+#pragma once
+
+#include "runtime/class/class.h"
+
+// Never collect.
+Loader *loader_builtin(BuiltinLoader which);
+// BUILTIN_LOADER_COUNT for a loader that the program made.
+BuiltinLoader loader_kind(const Loader *loader);
+// Null for the boot loader.
+Object *loader_object(const Loader *loader);
+Loader *loader_of(Object *class_loader);
+Class *class_primitive(char kind);
+
+// `name` is a class's internal name or an array's descriptor. Throws NoClassDefFoundError where `class_find` gives
+// null.
+Class *class_find(Loader *loader, const char *name);
+Class *class_load(Loader *loader, const char *name);
+// The class of the field type that starts at `type`, primitives and void included.
+Class *class_load_type(Loader *loader, const char *type);
+Class *class_array_of(Class *element);
+
+typedef struct {
+  Loader *loader;
+  const char *name; // The name that the file must have, or null.
+  Bytes bytes;      // Copied.
+  Class *host;      // For a hidden nestmate or a generated class.
+  uint16_t flags;   // CLASS_HIDDEN, CLASS_GENERATED.
+  bool trusted;     // Skips verification, and honours the JDK's internal annotations.
+} ClassDefinition;
+
+// A generated class has a name that is unique in its loader and the same in every run. If one of that name is in the
+// image or already defined, that one is the result.
+Class *class_define(const ClassDefinition *definition);
+// The generated class of this name, or null. Never collects.
+Class *class_find_generated(Loader *loader, const char *name);
+
+// Shows every class that was created in this process, in order of creation. Never collects.
+void classes_each(void (*visit)(Class *class, void *context), void *context);
+// The mirrors of those classes, the loaders' objects, and `vm_roots`.
+void classes_visit_roots(RootVisitor *visitor);

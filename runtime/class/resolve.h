@@ -1,0 +1,30 @@
+// Resolution of symbolic references, with access checks (JVMS 5.4.3, 5.4.4).
+// Results and failures are remembered by constant. These may collect and throw, and initialise nothing.
+#pragma once
+
+#include "runtime/class/class.h"
+
+Class *resolve_class(Class *from, uint16_t index);
+Object *resolve_string(Class *from, uint16_t index);
+
+// These also make the linking checks of the instruction `opcode` in the method `from`: static or not, writes to finals.
+Field *resolve_field(Method *from, uint16_t index, uint8_t opcode);
+// For invokespecial, the result is the method that runs. A signature-polymorphic call gives the native declaration.
+Method *resolve_method(Method *from, uint16_t index, uint8_t opcode);
+
+// Look-ups through supertypes, without access checks. Null when there is no such member. They never collect.
+Field *lookup_field(Class *class, const char *name, const char *descriptor);
+Method *lookup_method(Class *class, const char *name, const char *descriptor);
+
+bool class_is_accessible(Class *from, Class *target);
+// For a member of `owner` with these access flags, named through the class `named`.
+bool member_is_accessible(Class *from, Class *named, Class *owner, uint16_t access);
+Class *class_nest_host(Class *class);
+
+// Throws the error for a virtual or interface call whose selected method is null or abstract.
+_Noreturn void throw_selection_error(Class *receiver, Method *resolved, Method *selected);
+
+// Objects that live as long as a class, such as resolved constants and call site appendices, are kept in its mirror.
+// `class_keep` returns the index to get the object by. `class_kept` never collects.
+uint32_t class_keep(Class *class, Object *object);
+Object *class_kept(const Class *class, uint32_t index);

@@ -1,0 +1,18 @@
+// Bytecode verification (JVMS 4.9, 4.10): by type checking, and by inference for old classes.
+#pragma once
+
+#include "runtime/classfile/classfile.h"
+
+// What the verifier asks about other classes, by the names that the verified class uses for them. A question that
+// needs a class which cannot be loaded may throw through the verifier, which holds nothing outside its arena.
+typedef struct ClassOracle {
+  bool (*is_interface)(struct ClassOracle *oracle, const char *name);
+  // Null for java/lang/Object.
+  const char *(*super_name)(struct ClassOracle *oracle, const char *name);
+  // Whether the member, looked up from the class `name`, is protected and declared in another run-time package.
+  bool (*is_protected_elsewhere)(struct ClassOracle *oracle, const char *name, const char *member,
+                                 const char *descriptor);
+} ClassOracle;
+
+// Returns false and fills `error` when the class must be refused.
+bool verify_class(Arena *arena, const ClassFile *file, ClassOracle *oracle, ClassError *error);

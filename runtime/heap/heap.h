@@ -1,0 +1,39 @@
+// Allocation, and the operations on objects of any class.
+// - A function that allocates may collect, and throws OutOfMemoryError rather than return null.
+// - A thread's allocation buffer is zeroed when it is handed out, so allocating writes only the header.
+#pragma once
+
+#include "runtime/heap/object.h"
+
+// Reserves the heap and the card table by `vm_options`. Touches no page.
+void heap_start(void);
+
+// These do not initialise the class. A negative length throws NegativeArraySizeException.
+void *heap_new(Class *class);
+void *heap_new_array(Class *array_class, jint length);
+void *heap_new_multi_array(Class *array_class, unsigned dimensions, const jint *lengths);
+// With its class and `size` set.
+Mirror *heap_new_mirror(Class *class_class, uint32_t size);
+// A shallow copy, which does not check for Cloneable.
+void *heap_clone(Object *object);
+
+// In bytes, aligned.
+size_t object_size(const Object *object);
+// Never collects.
+jint object_identity_hash(Object *object);
+
+// System.arraycopy, with all its checks.
+void array_copy(Object *source, jint source_at, Object *target, jint target_at, jint count);
+// Marks the cards of references that were copied without barriers.
+void heap_mark_cards(const Ref *first, size_t count);
+
+// For the compiler's VM, before heap_start: no object ever moves or dies, and the heap is as large as it can be.
+void heap_never_collect(void);
+
+// A full collection, as System.gc asks for.
+void heap_collect(void);
+
+// A slot outside the heap that a collector updates. A weak one is cleared when nothing else reaches its object.
+// Neither function collects.
+Object **global_root_new(void *object, bool weak);
+void global_root_free(Object **root);

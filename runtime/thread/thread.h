@@ -1,0 +1,64 @@
+// Java threads and safepoints.
+// - A thread is either running, when it may touch the heap, or blocked, when it must not and a collector may run.
+// - A running thread stops only where it allocates, polls or blocks.
+#pragma once
+
+#include "runtime/heap/object.h"
+
+enum { LOCK_STACK_SIZE = 8 };
+
+struct Thread {
+  // Compiled code reads these through the thread register.
+  // A method's entry compares the stack pointer with this. It is `stack_limit`, or UINTPTR_MAX to ask for a poll.
+  uintptr_t entry_limit;
+  char *allocation_top;
+  char *allocation_end;
+  uint32_t poll_requested; // Non-zero: call thread_poll soon. Set and cleared together with `entry_limit`.
+  uint32_t lock_count;
+  Object *exception;               // From a throw until its handler takes it.
+  Object *java_thread;             // What Thread.currentThread returns.
+  Ref lock_stack[LOCK_STACK_SIZE]; // The thin locks that it holds, innermost last, once for each entry.
+
+  // Java frames stay above this. The reserve below it is for C code and for making the StackOverflowError.
+  uintptr_t stack_limit;
+  uintptr_t stack_end;                  // The lowest usable address.
+  struct StackRecord *records;          // The innermost one.
+  void *base_frame;                     // The frame pointer at which walks of this stack end.
+  void *last_frame;                     // While it is blocked or stopped: where walks of this stack start.
+  struct InterpreterStack *interpreter; // Made on first use.
+};
+
+extern _Thread_local Thread *current_thread __attribute__((tls_model("local-exec")));
+
+// Makes the calling thread the VM's main thread, as yet without a Thread object. `base_frame` outlives all Java frames.
+void thread_start_main(void *base_frame);
+// Ends the main Java thread as any other ends, then waits until only daemon threads are left.
+void thread_finish_main(void);
+
+// Stops here if a safepoint is pending.
+void thread_poll(void);
+
+// Between these two the thread must not touch the heap. Both keep errno. The calling function must outlive the pair.
+#define blocking_begin() thread_block(__builtin_frame_address(0))
+#define blocking_end() thread_unblock()
+void thread_block(void *frame);
+void thread_unblock(void);
+
+// Yields the value of a call that may block.
+#define BLOCKING(call)            \
+  ({                              \
+    blocking_begin();             \
+    __auto_type result_ = (call); \
+    blocking_end();               \
+    result_;                      \
+  })
+
+// Runs `operation` on this thread while all the others are stopped.
+void at_safepoint(void (*operation)(void *context), void *context);
+
+// A lock for VM tables, unlocked when zeroed. Waiting for it counts as blocking, so taking it may collect.
+typedef struct {
+  uint32_t word;
+} VmLock;
+void vm_lock(VmLock *lock);
+void vm_unlock(VmLock *lock);

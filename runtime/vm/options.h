@@ -1,0 +1,26 @@
+// JVM options: the built-in ones, overridden by JAVA_TOOL_OPTIONS and JAOTC_OPTIONS.
+#pragma once
+
+#include "runtime/base/base.h"
+
+typedef struct {
+  // Sizes are in bytes. 0 leaves the choice to the part that reads it.
+  size_t initial_heap, maximum_heap, young_size, thread_stack;
+  size_t pretenure_size, maximum_metaspace;
+  uint32_t survivor_ratio;
+  int32_t tenuring_threshold; // Or -1.
+  uint32_t collect_every;     // -XX:CollectEvery=N forces a collection at every Nth allocation.
+  bool verify_heap;           // -XX:+VerifyHeap checks the heap around each collection.
+  bool log_gc, log_classes;
+  VECTOR(const char *) properties; // "key=value", in order; a later one wins. Options such as --add-opens become these.
+  VECTOR(const char *) assertions; // The -ea, -da, -esa and -dsa options, in order.
+  VECTOR(const char *) arguments;  // Every option, as given.
+} VmOptions;
+
+extern VmOptions vm_options;
+
+// Applies one option, which must outlive `options`. Returns null, or why it is refused.
+const char *options_apply(VmOptions *options, const char *option);
+
+// Fills `vm_options` from the archive and the environment. Ends the process, with a message, on a refused option.
+void options_load(void);
