@@ -10,14 +10,26 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+# What the compiler needs at hand when it builds a program. It finds this folder relative to its own executable.
+set(SUPPORT_DIR ${PROJECT_BINARY_DIR}/lib/jaotc-c)
+file(MAKE_DIRECTORY ${SUPPORT_DIR})
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_C_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 ${CCACHE})
+endif()
+
+include(cmake/jdk.cmake)
+include(cmake/toolchain.cmake)
 
 include_directories(${PROJECT_SOURCE_DIR})
 add_compile_definitions(_GNU_SOURCE)
 # Code and metadata have 32-bit addresses, the stack walker follows frame pointers, and Java's arithmetic is exact.
 add_compile_options(-fno-pic -fno-omit-frame-pointer -ffunction-sections -fdata-sections
   "$<$<COMPILE_LANGUAGE:C>:-std=gnu23;-Wall;-Wextra;-Werror;-fno-strict-aliasing;-fwrapv;-ffp-contract=off>")
-add_link_options(-no-pie -fuse-ld=lld)
+add_link_options(-no-pie -fuse-ld=lld LINKER:--as-needed)
 
-file(GLOB_RECURSE VM_SOURCES CONFIGURE_DEPENDS runtime/*.c runtime/*.S stdlib/*.c)
-add_library(vm OBJECT ${VM_SOURCES})
-target_link_libraries(vm PUBLIC z zstd m)
+add_subdirectory(runtime)
+add_subdirectory(stdlib)
+add_subdirectory(compiler)
+add_subdirectory(test)

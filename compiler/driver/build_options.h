@@ -30,3 +30,4 @@ BuildOptions command_line_parse(int argument_count, char **arguments);
 
 // Prints "jaotc-c: error: ..." and exits with 1.
 _Noreturn void build_error(const char *format, ...) PRINTF(1);
+void build_warning(const char *format, ...) PRINTF(1);

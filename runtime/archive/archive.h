@@ -36,6 +36,15 @@ const char *archive_module(ArchiveEntry class);
 // The virtual path of the jar or folder that holds a class of the application, or null.
 const char *archive_code_source(ArchiveEntry class);
 
+// The name of JDK module number `index` among those that the archive has, or null after the last.
+const char *archive_included_module(uint32_t index);
+// The JDK module that has the package of a class, if that module was left out of the archive. Otherwise null.
+const char *archive_omitted_module(const char *class_name);
+// Walks a module's class files and resources: start from ARCHIVE_NONE, which also marks the end.
+ArchiveEntry archive_next_resource(const char *module, ArchiveEntry previous);
+// The path of a class file or resource in its module or jar, or the absolute path of a file.
+const char *archive_name(ArchiveEntry entry);
+
 // What the command line said about the program.
 typedef struct {
   const char *main_class; // Its internal name.

@@ -1,0 +1,24 @@
+# `vm` is the runtime with stdlib's natives. The compiler, the test tools and users' binaries all hold it.
+file(GLOB_RECURSE vm_sources CONFIGURE_DEPENDS *.c *.S ${PROJECT_SOURCE_DIR}/stdlib/*.c)
+file(GLOB main_source CONFIGURE_DEPENDS vm/main.c)
+list(REMOVE_ITEM vm_sources "${main_source}")
+
+# Static, because a binary needs only libc and libm.
+find_library(ZLIB libz.a REQUIRED)
+find_library(ZSTD libzstd.a REQUIRED)
+
+add_library(vm OBJECT ${vm_sources})
+target_link_libraries(vm PUBLIC ${ZLIB} ${ZSTD} m)
+
+# runtime.o is what users' binaries link: the VM, main(), and the parts of zlib and zstd that those use.
+# Unlike an archive, one object keeps the natives, which are found by section and not by symbol.
+set(runtime_objects $<TARGET_OBJECTS:vm>)
+if(main_source)
+  add_library(binary_main OBJECT ${main_source})
+  list(APPEND runtime_objects $<TARGET_OBJECTS:binary_main>)
+endif()
+add_custom_command(OUTPUT ${SUPPORT_DIR}/runtime.o
+  COMMAND ${LINKER} -r -o ${SUPPORT_DIR}/runtime.o ${runtime_objects} ${ZLIB} ${ZSTD}
+  DEPENDS ${runtime_objects} COMMAND_EXPAND_LISTS VERBATIM)
+add_custom_target(runtime DEPENDS ${SUPPORT_DIR}/runtime.o)
+add_dependencies(runtime vm)
