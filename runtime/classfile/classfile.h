@@ -121,10 +121,18 @@ typedef struct {
   char message[512];
 } ClassError;
 
-// Returns null and fills `error` for a bad file. `trusted` skips the checks that only a damaged file could fail.
-const ClassFile *classfile_parse(Arena *arena, Bytes bytes, bool trusted, ClassError *error);
+// Whether classes that use the newest version's preview features are accepted.
+extern bool classfile_preview_enabled;
 
-// The body of the first attribute with this name.
+// Returns null and fills `error` for a bad file. `trusted` skips the checks that only a damaged file could fail, and
+// lets a module descriptor through. `name` is what messages call the class until the file names it, or null.
+const ClassFile *classfile_parse_named(Arena *arena, Bytes bytes, const char *name, bool trusted, ClassError *error);
+static inline const ClassFile *classfile_parse(Arena *arena, Bytes bytes, bool trusted, ClassError *error) {
+  return classfile_parse_named(arena, bytes, NULL, trusted, error);
+}
+
+// The body of the first attribute with this name. An attribute that is newer than the file's version is absent. As in
+// HotSpot, the contents of annotation attributes and MethodParameters have not been checked.
 Bytes classfile_attribute(const ClassFile *file, Attributes attributes, const char *name);
 
 // Whether RuntimeVisibleAnnotations holds an annotation with this type descriptor.
@@ -135,6 +143,11 @@ int classfile_line_at(const ClassFile *file, const Code *code, uint32_t bci);
 
 static inline uint16_t read_u16(const uint8_t *at) { return (uint16_t)(at[0] << 8 | at[1]); }
 static inline uint32_t read_u32(const uint8_t *at) { return (uint32_t)read_u16(at) << 16 | read_u16(at + 2); }
+
+// CONSTANT_UNUSED for an index outside the pool.
+static inline ConstantTag constant_tag(const ClassFile *file, uint32_t index) {
+  return index < file->constant_count ? file->constants[index].tag : CONSTANT_UNUSED;
+}
 
 static inline const char *constant_utf8(const ClassFile *file, uint16_t index) { return file->constants[index].utf8; }
 
@@ -149,4 +162,9 @@ static inline const char *constant_name(const ClassFile *file, uint16_t index) {
 }
 static inline const char *constant_descriptor(const ClassFile *file, uint16_t index) {
   return constant_utf8(file, file->constants[file->constants[index].second].second);
+}
+
+// The name of the class that a field or method constant refers to.
+static inline const char *constant_owner(const ClassFile *file, uint16_t index) {
+  return constant_text(file, file->constants[index].first);
 }

@@ -33,3 +33,10 @@ static inline unsigned kind_shift(char kind) {
   if (kind == 'S' || kind == 'C') return 1;
   return kind == 'B' || kind == 'Z' ? 0 : 2;
 }
+
+// The slots that the parameters of a method descriptor take, without a receiver.
+static inline unsigned descriptor_parameter_slots(const char *descriptor) {
+  unsigned slots = 0;
+  EACH_PARAMETER (type, descriptor) slots += kind_slots(*type);
+  return slots;
+}
