@@ -40,6 +40,16 @@ static inline char *frame_caller_sp(const NativeFrame *frame) { return (char *)(
 // Continues in a compiled frame.
 _Noreturn void arch_resume(uintptr_t pc, void *frame_pointer, void *stack_pointer);
 
+// A compiled method that calls others starts by comparing the stack pointer with Thread.entry_limit. Before its entry
+// stand a mask of the integer registers that hold references, and the call that a failed check jumps back to.
+enum { ENTRY_PREFIX_SIZE = 7, ENTRY_STACK_REFERENCES = 1 << 15 };
+
+static inline uint16_t arch_entry_references(const char *entry) {
+  uint16_t mask;
+  __builtin_memcpy(&mask, entry - ENTRY_PREFIX_SIZE, sizeof mask);
+  return mask;
+}
+
 // Points the register through which compiled code reaches its Thread.
 void arch_set_thread_register(Thread *thread);
 

@@ -170,6 +170,8 @@ static inline bool object_is_instance(const void *object, const Class *target) {
 bool class_same_package(const Class *a, const Class *b);
 // "java.lang.String", as Class.getName has it.
 const char *class_external_name(Arena *arena, const Class *class);
+// Where two classes come from, in HotSpot's words: "A and B are in unnamed module of loader 'app'". May collect.
+const char *class_describe_pair(Arena *arena, const Class *a, const Class *b);
 // Declared members only, or null. A null descriptor matches any.
 Field *class_declared_field(Class *class, const char *name, const char *descriptor);
 Method *class_declared_method(Class *class, const char *name, const char *descriptor);

@@ -3,6 +3,7 @@
 #define STACK 160
 #define STACK_COUNT 168
 #define REGISTERS_SIZE 176
+#define ENTRY_CHECK_SIZE 11
 
   .text
 
@@ -62,7 +63,7 @@
 .macro save_arguments
   push %rbp
   mov %rsp, %rbp
-  sub $REGISTERS_SIZE, %rsp
+  sub $(REGISTERS_SIZE), %rsp
   java_registers save, %rsp
   lea 16(%rbp), %rax
   mov %rax, STACK(%rsp)
@@ -140,7 +141,7 @@ enter_virtual:
   ret
 
 // Called from just before a compiled method's entry when its stack check fails. The frame that it opens looks like that
-// of the method itself. If it returns, the method starts again.
+// of the method itself. If it returns, the method goes on after the check.
 function arch_entry_check_failed
   pop %r10
   save_arguments
@@ -150,6 +151,7 @@ function arch_entry_check_failed
   call compiled_entry_check_failed
   java_registers load, %rsp
   mov STACK_COUNT(%rsp), %r10
+  add $(ENTRY_CHECK_SIZE), %r10
   leave
   push %r10
   ret

@@ -1,0 +1,40 @@
+// Carries an exception to the innermost compiled handler or catching record. Records lie in their own frames, so their
+// addresses order them among the compiled frames.
+#include "runtime/arch/arch.h"
+#include "runtime/class/class.h"
+#include "runtime/stack/sites.h"
+#include "runtime/stack/throw.h"
+
+// Ends the scopes of the records below `limit`. Does not return if one of them catches.
+static void unwind_records(Thread *thread, uintptr_t limit) {
+  for (StackRecord *record; (record = thread->records) && (uintptr_t)record < limit; record_pop(record))
+    if (record->kind == RECORD_CATCH || record->kind == RECORD_INTERPRETER) __builtin_longjmp(record->data, 1);
+}
+
+void throw_object(Object *exception) {
+  Thread *thread = current_thread;
+  thread->exception = exception;
+  for (NativeFrame *frame = __builtin_frame_address(0); frame != thread->base_frame; frame = frame->caller) {
+    // This comes first, so the frames of foreign code, which only a catching record can have as caller, are never read.
+    unwind_records(thread, (uintptr_t)frame);
+    const Site *site = site_at(frame->return_address);
+    const SiteShape *shape = site ? site_shape(site) : NULL;
+    if (shape && shape->handler)
+      arch_resume(frame->return_address + (intptr_t)shape->handler, frame->caller,
+                  (uintptr_t *)frame->caller - shape->frame_words);
+  }
+  unwind_records(thread, UINTPTR_MAX);
+  fatal("nothing catches a %s", object_class(exception)->name);
+}
+
+Object *try_call(void (*body)(void *context), void *context) {
+  void *buffer[5];
+  SCOPED_RECORD(.kind = RECORD_CATCH, .data = (void *)buffer);
+  if (__builtin_setjmp(buffer)) {
+    Object *exception = current_thread->exception;
+    current_thread->exception = NULL;
+    return exception;
+  }
+  body(context);
+  return NULL;
+}
