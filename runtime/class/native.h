@@ -30,6 +30,10 @@ typedef struct NativeBinding {
 #define NATIVE(class_name, name, descriptor, function, flags) \
   NATIVE_BINDING(class_name, name, descriptor, function, NULL, flags)
 
+// Binds a method that only prepares JNI state, such as `initIDs` or `registerNatives`.
+static inline void native_nothing(void) {}
+#define NATIVE_NOTHING(class_name, name) NATIVE(class_name, name, "()V", native_nothing, NATIVE_LEAF | NATIVE_PURE)
+
 // Calls of the method run the static method of the same name in `replacement_class`, one of stdlib's Java classes. It
 // takes the receiver, if there is one, as its first parameter. Its class has no initialiser.
 #define REPLACE(class_name, name, descriptor, replacement_class) \
