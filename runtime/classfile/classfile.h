@@ -6,6 +6,7 @@
 
 #include "runtime/base/arena.h"
 
+#define CLASSFILE_MAGIC 0xCAFEBABEU
 enum { CLASSFILE_OLDEST_VERSION = 45, CLASSFILE_NEWEST_VERSION = 69 };
 
 enum {

@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#define MAGIC 0xCAFEBABEU
 #define FORMAT_ERROR "java/lang/ClassFormatError"
 #define VERSION_ERROR "java/lang/UnsupportedClassVersionError"
 
@@ -53,7 +52,7 @@ void parser_refuse(Parser *parser, const char *format, ...) {
 
 static void parse_version(Parser *parser) {
   const uint8_t *header = take_bytes(parser, 8);
-  REQUIRE(parser, read_u32(header) == MAGIC, "Incompatible magic value %u", read_u32(header));
+  REQUIRE(parser, read_u32(header) == CLASSFILE_MAGIC, "Incompatible magic value %u", read_u32(header));
   unsigned minor = parser->file->minor_version = read_u16(header + 4);
   unsigned major = parser->file->major_version = read_u16(header + 6);
   const char *name = parser->name;
