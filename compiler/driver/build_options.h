@@ -6,8 +6,9 @@
 typedef VECTOR(const char *) TextList;
 
 typedef struct {
-  const char *jar;     // Or null, with a class path and a main class.
-  TextList class_path; // As given.
+  const char *jar;          // Or null, with a class path and a main class.
+  TextList class_path;      // As given.
+  TextList boot_class_path; // From -Xbootclasspath/a.
   const char *main_class;
   const char *output;
   const char *jdk;
@@ -27,6 +28,8 @@ typedef struct {
 
 // Ends the process on --help, --version and bad usage.
 BuildOptions command_line_parse(int argument_count, char **arguments);
+// The same for a command line like that of `java`, which ends at the program. `used` counts the arguments up to there.
+BuildOptions command_line_parse_launch(int argument_count, char **arguments, int *used);
 
 // Prints "jaotc-c: error: ..." and exits with 1.
 _Noreturn void build_error(const char *format, ...) PRINTF(1);

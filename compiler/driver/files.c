@@ -48,7 +48,7 @@ Bytes file_map(const char *path) {
 }
 
 // Copies, since a class folder can have more files than a process can have mappings.
-Bytes file_read(const char *path) {
+Bytes file_contents(const char *path) {
   Bytes mapped = file_map(path);
   if (!mapped.data) build_error("cannot read %s: %s", path, strerror(errno));
   uint8_t *copy = memcpy(must_allocate(mapped.size + 1), mapped.data, mapped.size);

@@ -22,7 +22,7 @@ static inline bool text_ends_with(const char *text, const char *suffix) {
 // Maps a regular file. On failure `data` is null and errno says why.
 Bytes file_map(const char *path);
 // Reads a regular file, and puts a zero byte after it. Ends the build if it cannot.
-Bytes file_read(const char *path);
+Bytes file_contents(const char *path);
 
 // Whether both exist and are one file, under whatever names.
 bool files_are_same(const char *first, const char *second);

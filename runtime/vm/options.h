@@ -11,16 +11,21 @@ typedef struct {
   int32_t tenuring_threshold; // Or -1.
   uint32_t collect_every;     // -XX:CollectEvery=N forces a collection at every Nth allocation.
   bool verify_heap;           // -XX:+VerifyHeap checks the heap around each collection.
-  bool log_gc, log_classes;
+  bool log_gc, log_classes, enable_preview;
   VECTOR(const char *) properties; // "key=value", in order; a later one wins. Options such as --add-opens become these.
   VECTOR(const char *) assertions; // The -ea, -da, -esa and -dsa options, in order.
   VECTOR(const char *) arguments;  // Every option, as given.
+  VECTOR(const char *) ignored;    // Those that have no effect here, but would under HotSpot.
 } VmOptions;
 
 extern VmOptions vm_options;
 
 // Applies one option, which must outlive `options`. Returns null, or why it is refused.
 const char *options_apply(VmOptions *options, const char *option);
+// Whether the option's value is the next word. The caller joins the two with '='.
+bool options_takes_next_word(const char *option);
+// Null, or why the options cannot hold together.
+const char *options_conflict(const VmOptions *options);
 
 // Fills `vm_options` from the archive and the environment. Ends the process, with a message, on a refused option.
 void options_load(void);

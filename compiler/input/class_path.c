@@ -1,0 +1,204 @@
+// Opens the elements of the class path and gives them virtual paths.
+// Virtual paths keep the last component of a jar's path and the layout that its Class-Path spells out, and no more.
+#include "compiler/input/class_path.h"
+
+#include "compiler/driver/files.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <glob.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+#define VIRTUAL_APPLICATION VIRTUAL_ROOT "/app/"
+
+typedef struct {
+  ClassPath path;
+  const char *output;
+  BuiltinLoader loader;
+} Opener;
+
+static const char *parent_of(const char *path) {
+  return lasting_format("%.*s", (int)(strrchr(path, '/') - path), path);
+}
+
+// Removes "." and ".." by the text alone, as URLs do.
+static const char *normalize(const char *path) {
+  TextList components = {0};
+  text_split(&components, path, "/");
+  const char *result = "";
+  VECTOR_EACH (component, &components) {
+    if (strcmp(*component, "..") == 0)
+      result = *result ? parent_of(result) : result;
+    else if (strcmp(*component, ".") != 0)
+      result = lasting_format("%s/%s", result, *component);
+  }
+  free(components.items);
+  return result;
+}
+
+static bool is_within(const char *path, const char *folder) {
+  const char *rest = text_after(path, folder);
+  return rest && (*rest == '\0' || *rest == '/');
+}
+
+static bool is_open(const Opener *opener, const char *path) {
+  VECTOR_EACH (element, &opener->path.elements) {
+    if (files_are_same((*element)->path, path)) return true;
+  }
+  return false;
+}
+
+// Elements may overlap in the virtual tree only where they also overlap on disk.
+static bool is_free(const Opener *opener, const char *path, const char *virtual_path) {
+  VECTOR_EACH (each, &opener->path.elements) {
+    const PathElement *other = *each;
+    if (is_within(virtual_path, other->virtual_path) &&
+        !files_are_same(path, lasting_format("%s%s", other->path, virtual_path + strlen(other->virtual_path))))
+      return false;
+    if (is_within(other->virtual_path, virtual_path) &&
+        !files_are_same(other->path, lasting_format("%s%s", path, other->virtual_path + strlen(virtual_path))))
+      return false;
+  }
+  return text_after(virtual_path, VIRTUAL_APPLICATION);
+}
+
+static void choose_own_place(const Opener *opener, PathElement *element) {
+  char *name = lasting_format("%s", element->is_folder ? "classes" : strrchr(element->path, '/') + 1);
+  for (char *colon; (colon = strchr(name, ':'));) *colon = '_';
+  element->is_listed = true;
+  uint32_t number = opener->path.elements.count;
+  do element->virtual_path = lasting_format(VIRTUAL_APPLICATION "%u/%s", number++, name);
+  while (!is_free(opener, element->path, element->virtual_path));
+}
+
+// A folder often holds the program's jars too, and the binary of the last build. No class loader looks into those.
+static void read_folder(const Opener *opener, PathElement *element, bool without_jars) {
+  TextList names = folder_list(element->path);
+  VECTOR_EACH (name, &names) {
+    const char *path = lasting_format("%s/%s", element->path, *name);
+    if (opener->output && files_are_same(path, opener->output)) {
+      if (text_ends_with(path, ".class")) build_error("the output file %s is one of the inputs", opener->output);
+      continue;
+    }
+    if (without_jars && text_ends_with(path, ".jar")) continue;
+    VECTOR_PUSH(&element->files, (FolderFile){*name, text_ends_with(path, "/") ? (Bytes){0} : file_contents(path)});
+  }
+  free(names.items);
+}
+
+// Returns null, or what is wrong.
+static const char *read_jar(const Opener *opener, PathElement *element, const char *shown) {
+  if (opener->output && files_are_same(element->path, opener->output))
+    build_error("the output file %s is one of the inputs", opener->output);
+  Bytes bytes = file_map(element->path);
+  if (!bytes.data) return lasting_format("cannot read %s: %s", shown, strerror(errno));
+  const char *problem = jar_open(&element->jar, bytes);
+  if (problem) return lasting_format("%s is not a valid jar: %s", shown, problem);
+  const JarEntry *entry = jar_manifest(&element->jar);
+  if (!entry) return NULL;
+  Bytes text = jar_read(&element->jar.arena, &element->jar, entry);
+  problem = text.data ? manifest_parse(&element->manifest, text) : "its compressed data is damaged";
+  return problem ? lasting_format("%s has an invalid manifest: %s", shown, problem) : NULL;
+}
+
+static const char *url_path(const char *url) {
+  if (strncasecmp(url, "file:", strlen("file:")) == 0) url += strlen("file:");
+  char *path = lasting_format("%s", url), *end = path;
+  for (; *url; url++) {
+    bool escaped = url[0] == '%' && isxdigit((unsigned char)url[1]) && isxdigit((unsigned char)url[2]);
+    *end++ = escaped ? (char)strtol((char[]){url[1], url[2], '\0'}, NULL, 16) : *url;
+    if (escaped) url += 2;
+  }
+  *end = '\0';
+  return path;
+}
+
+static void add_element(Opener *opener, PathElement *element);
+
+// Like `java`, this goes on without an element that it cannot read.
+static void add_reference(Opener *opener, const PathElement *referrer, const char *url) {
+  const char *reference = url_path(url);
+  bool is_absolute = reference[0] == '/';
+  PathElement *element = must_allocate(sizeof *element);
+  element->path = normalize(lasting_format("%s/%s", is_absolute ? "" : parent_of(referrer->path), reference));
+  element->virtual_path = normalize(lasting_format("%s/%s", parent_of(referrer->virtual_path), reference));
+  const char *last = strrchr(lasting_format("/%s", reference), '/');
+  element->is_folder = strcmp(last, "/") == 0 || strcmp(last, "/.") == 0 || strcmp(last, "/..") == 0;
+  if (is_open(opener, element->path)) return;
+
+  const char *problem = NULL;
+  if (!element->is_folder)
+    problem = read_jar(opener, element, url);
+  else if (!files_are_same(element->path, lasting_format("%s/.", element->path)))
+    problem = lasting_format("there is no folder %s", url);
+  else
+    read_folder(opener, element, is_within(referrer->path, element->path));
+  if (problem) {
+    build_warning("ignoring part of the Class-Path of %s: %s", strrchr(referrer->path, '/') + 1, problem);
+    return;
+  }
+  if (element->is_folder && is_within(referrer->path, element->path))
+    build_warning("the Class-Path of %s names a folder that holds the jar, so the files of %s go into the binary",
+                  strrchr(referrer->path, '/') + 1, element->path);
+  if (is_absolute || !is_free(opener, element->path, element->virtual_path)) choose_own_place(opener, element);
+  add_element(opener, element);
+}
+
+static void add_element(Opener *opener, PathElement *element) {
+  element->loader = opener->loader;
+  VECTOR_PUSH(&opener->path.elements, element);
+  if (opener->loader != LOADER_APP) return;
+  TextList references = manifest_words(&element->manifest, "Class-Path");
+  VECTOR_EACH (url, &references) add_reference(opener, element, *url);
+  free(references.items);
+}
+
+static void add_given(Opener *opener, const char *given, bool may_be_folder) {
+  PathElement *element = must_allocate(sizeof *element);
+  struct stat status;
+  if (!(element->path = realpath(given, NULL)) || stat(given, &status) != 0)
+    build_error("cannot read %s: %s", given, strerror(errno));
+  if (is_open(opener, given)) return;
+  element->is_folder = S_ISDIR(status.st_mode);
+  if (element->is_folder && !may_be_folder)
+    build_error("%s is a folder, not a jar; give it with -cp, followed by the name of the main class", given);
+  if (element->is_folder) read_folder(opener, element, false);
+  const char *problem = element->is_folder ? NULL : read_jar(opener, element, given);
+  if (problem) build_error("%s", problem);
+  choose_own_place(opener, element);
+  add_element(opener, element);
+}
+
+// "lib/*" stands for the jars in lib.
+static void add_wildcard(Opener *opener, const char *given) {
+  glob_t jars;
+  if (glob(lasting_format("%s.[jJ][aA][rR]", given), GLOB_PERIOD, NULL, &jars) != 0) return;
+  for (size_t i = 0; i < jars.gl_pathc; i++) add_given(opener, jars.gl_pathv[i], true);
+  globfree(&jars);
+}
+
+ClassPath class_path_open(const BuildOptions *options) {
+  Opener opener = {.output = options->output, .loader = LOADER_BOOT};
+  VECTOR_EACH (given, &options->boot_class_path) add_given(&opener, *given, true);
+  opener.loader = LOADER_APP;
+  if (options->jar) add_given(&opener, options->jar, false);
+  VECTOR_EACH (given, &options->class_path) {
+    if (strcmp(*given, "*") == 0 || text_ends_with(*given, "/*"))
+      add_wildcard(&opener, *given);
+    else
+      add_given(&opener, *given, true);
+  }
+  return opener.path;
+}
+
+const char *class_path_text(const ClassPath *path, BuiltinLoader loader) {
+  const char *text = "";
+  VECTOR_EACH (element, &path->elements) {
+    if ((*element)->is_listed && (*element)->loader == loader)
+      text = lasting_format("%s%s%s", text, *text ? ":" : "", (*element)->virtual_path);
+  }
+  return text;
+}

@@ -1,0 +1,37 @@
+// The installed JDK whose class library goes into the program.
+#pragma once
+
+#include "compiler/driver/build_options.h"
+#include "compiler/driver/cache.h"
+#include "compiler/input/archive_builder.h"
+#include "compiler/input/jimage.h"
+#include "runtime/base/map.h"
+
+typedef struct {
+  const char *name;
+  BuiltinLoader loader;
+  TextList packages; // Internal names, as are those of the services.
+  TextList
+    requires,
+  uses, provides; // `requires` lacks the modules that are needed only to compile.
+  VECTOR(const JimageResource *) resources;
+  bool is_included;
+} JdkModule;
+
+typedef struct {
+  const char *home;
+  CacheKey key; // Of its modules.
+  Jimage image;
+  VECTOR(JdkModule *) modules; // Sorted by name.
+  Map modules_by_name, modules_by_package;
+  Arena arena;
+} Jdk;
+
+// `home` is null unless the user chose a JDK. Ends the build if there is no JDK 25.
+Jdk *jdk_open(const char *home);
+
+// The module that has the package of a class, or null. The name, which may have dots for slashes, is `length` long.
+JdkModule *jdk_module_of_class(const Jdk *jdk, const char *name, size_t length);
+
+// Adds the included modules, stdlib's Java classes and the JDK's data files. Returns the key of the class library.
+CacheKey jdk_pack(Jdk *jdk, ArchiveBuilder *builder);

@@ -1,0 +1,126 @@
+// A module is included if the application names it or one of its packages, if an included module requires it, or if it
+// provides a service that is in demand. java.base can use nearly every module, so its services are in demand only when
+// the application shows that it looks them up.
+#include "compiler/input/module_choice.h"
+
+#include "compiler/driver/files.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+
+static const char *const always_included[] = {"java.base",      "java.logging", "jdk.charsets",
+                                              "jdk.localedata", "jdk.zipfs",    "jdk.unsupported"};
+
+// Windows, interactive tools and the flight recorder. They are included when named or required, and not otherwise.
+static const char *const never_implied[] = {"java.desktop", "java.se",    "jdk.*.desktop", "jdk.editpad", "jdk.graal.*",
+                                            "jdk.jconsole", "jdk.jshell", "jdk.jpackage",  "jdk.*.jfr"};
+
+// A program that holds one of these can load code that we have not seen.
+static const char *const defining_names[] = {"defineClass", "defineHiddenClass", "defineHiddenClassWithClassData",
+                                             "java/net/URLClassLoader", "java/lang/module/ModuleFinder"};
+
+// Classes that look up a service which their callers need not name.
+static const struct {
+  const char *class_name, *service;
+} service_clients[] = {
+    {"java/security/Security", "java/security/Provider"},
+};
+
+typedef struct {
+  bool is_in_demand;
+} Service;
+
+struct ModuleChoice {
+  Jdk *jdk;
+  Map services; // Those that some module provides, by their names and the names of their clients.
+  bool defines_classes;
+};
+
+static void demand(ModuleChoice *choice, const char *name) {
+  Service *service = map_get(&choice->services, name);
+  if (service) service->is_in_demand = true;
+}
+
+static void include(ModuleChoice *choice, JdkModule *module) {
+  if (!module || module->is_included) return;
+  module->is_included = true;
+  VECTOR_EACH (name, &module->requires) include(choice, map_get(&choice->jdk->modules_by_name, *name));
+  if (strcmp(module->name, "java.base") == 0) return;
+  VECTOR_EACH (name, &module->uses) demand(choice, *name);
+}
+
+static bool may_be_implied(const JdkModule *module) {
+  for (size_t i = 0; i < COUNT_OF(never_implied); i++)
+    if (fnmatch(never_implied[i], module->name, 0) == 0) return false;
+  return true;
+}
+
+ModuleChoice *module_choice_new(Jdk *jdk) {
+  ModuleChoice *choice = must_allocate(sizeof *choice);
+  choice->jdk = jdk;
+  VECTOR_EACH (module, &jdk->modules) {
+    VECTOR_EACH (name, &(*module)->provides) map_put(&choice->services, *name, ARENA_NEW(&jdk->arena, Service, 1));
+  }
+  for (size_t i = 0; i < COUNT_OF(service_clients); i++)
+    map_put(&choice->services, service_clients[i].class_name, map_get(&choice->services, service_clients[i].service));
+  for (size_t i = 0; i < COUNT_OF(always_included); i++)
+    include(choice, map_get(&jdk->modules_by_name, always_included[i]));
+  return choice;
+}
+
+void module_choice_add_module(ModuleChoice *choice, const char *name) {
+  if (strcmp(name, "ALL-SYSTEM") == 0 || strcmp(name, "ALL-DEFAULT") == 0) {
+    VECTOR_EACH (module, &choice->jdk->modules) include(choice, *module);
+    return;
+  }
+  JdkModule *module = map_get(&choice->jdk->modules_by_name, name);
+  if (!module) build_error("--add-modules: the JDK has no module %s", name);
+  include(choice, module);
+}
+
+// Descriptors and signatures have class names between an 'L' and a ';' or '<'.
+static void add_types(ModuleChoice *choice, const char *text) {
+  for (const char *name = text; (name = strchr(name, 'L'));) {
+    size_t length = strcspn(++name, ";<");
+    include(choice, jdk_module_of_class(choice->jdk, name, length));
+    name += length;
+  }
+}
+
+void module_choice_add_text(ModuleChoice *choice, const char *text) {
+  if (strchr(text, ';')) {
+    add_types(choice, text);
+    return;
+  }
+  include(choice, jdk_module_of_class(choice->jdk, text, strlen(text)));
+  include(choice, map_get(&choice->jdk->modules_by_name, text));
+  demand(choice, text);
+  for (size_t i = 0; i < COUNT_OF(defining_names); i++) choice->defines_classes |= strcmp(text, defining_names[i]) == 0;
+}
+
+void module_choice_add_class(ModuleChoice *choice, const ClassFile *file) {
+  for (uint16_t i = 1; i < file->constant_count; i++)
+    if (file->constants[i].tag == CONSTANT_UTF8) module_choice_add_text(choice, constant_utf8(file, i));
+}
+
+static bool is_wanted(const ModuleChoice *choice, const JdkModule *module) {
+  if (choice->defines_classes && text_after(module->name, "java.")) return true;
+  VECTOR_EACH (name, &module->provides) {
+    const Service *service = map_get(&choice->services, *name);
+    if (service->is_in_demand) return true;
+  }
+  return false;
+}
+
+void module_choice_finish(ModuleChoice *choice) {
+  for (bool changed = true; changed;) {
+    changed = false;
+    VECTOR_EACH (module, &choice->jdk->modules) {
+      if ((*module)->is_included || !is_wanted(choice, *module) || !may_be_implied(*module)) continue;
+      include(choice, *module);
+      changed = true;
+    }
+  }
+  map_free(&choice->services);
+  free(choice);
+}

@@ -1,0 +1,47 @@
+// The layout of an archive, for the code that reads it and the code that writes it.
+// It is used in place, from an address aligned to 4 bytes. Every position is an offset from its start.
+#pragma once
+
+#include "runtime/archive/archive.h"
+
+// Small entries are compressed together, in blocks of at most this size. A larger entry is a block of its own.
+enum { ARCHIVE_BLOCK_SIZE = 64 * 1024 };
+
+typedef enum : uint8_t {
+  ENTRY_STORED,    // `size` bytes at `position`.
+  ENTRY_DEFLATED,  // A raw deflate stream of `packed_size` bytes at `position`: a class inside an embedded jar.
+  ENTRY_IN_BLOCK,  // `size` bytes at `within` of the zstd frame of `packed_size` bytes at `position`.
+  ENTRY_DAMAGED,   // A jar lists it, but it cannot be read.
+  ENTRY_DIRECTORY, // At `position`, the numbers of its `size` children.
+  ENTRY_OMITTED,   // No contents: the name is a package of a module that was left out.
+} EntryKind;
+
+typedef struct {
+  uint32_t name; // Starts with '/' for a virtual file.
+  uint32_t position, size, packed_size;
+  uint16_t within;
+  uint16_t origin;
+  EntryKind kind;
+  uint8_t unused[3];
+} EntryRecord;
+
+typedef enum : uint8_t { ORIGIN_FILES, ORIGIN_MODULE, ORIGIN_OMITTED_MODULE, ORIGIN_CLASS_PATH } OriginKind;
+
+// Where entries come from. Origin 0 holds the virtual files.
+typedef struct {
+  uint32_t name; // Of the module, or the virtual path of the jar or folder.
+  OriginKind kind;
+  BuiltinLoader loader;
+  uint8_t unused[2];
+} OriginRecord;
+
+typedef struct {
+  uint32_t entries, entry_count; // Entry 0 is unused.
+  uint32_t origins, origin_count;
+  // Entry numbers, by hash_text of their names, with linear probing. Entries of different origins may share a name.
+  uint32_t slots, slot_mask;
+  uint32_t main_class, class_path, options;
+} ArchiveHeader;
+
+// The first `size` bytes of a raw deflate stream. `data` is null if the stream is damaged or ends sooner.
+Bytes archive_inflate(Arena *arena, Bytes stream, size_t size);

@@ -1,0 +1,16 @@
+// Runs a program in the interpreter, on a VM that boots from nothing. It tests the runtime without the compiler.
+//
+//   jaotc-vm [JVM options] (app.jar | -cp PATH MainClass) [arguments]
+#include "compiler/input/inputs.h"
+#include "runtime/archive/archive.h"
+#include "runtime/vm/boot.h"
+#include "runtime/vm/options.h"
+
+int main(int argument_count, char **arguments) {
+  int used;
+  BuildOptions options = command_line_parse_launch(argument_count, arguments, &used);
+  archive_open(inputs_read(&options).archive);
+  options_load();
+  vm_boot(__builtin_frame_address(0));
+  vm_run_main(argument_count - used, arguments + used);
+}
