@@ -139,25 +139,27 @@ Object *reflect_method(const Method *method) {
 }
 
 // Looking at a class's members links it.
-static const ClassMembers *linked_members(const Mirror *mirror) {
-  Class *class = mirror_class(mirror);
+static const ClassMembers *linked_members(Class *class) {
   if (!class->primitive && !class_is_array(class)) class_link(class);
   return class_members(class);
 }
 
-static bool is_shown(const MemberInfo *info, bool public_only) {
-  return info && (!public_only || info->access & ACC_PUBLIC);
+// The static members of a generated class serve its call site, and have no counterpart in the JDK's lambda classes.
+static bool is_shown(const Class *owner, const MemberInfo *info, bool public_only) {
+  if (!info || (owner->flags & CLASS_GENERATED && info->access & ACC_STATIC)) return false;
+  return !public_only || info->access & ACC_PUBLIC;
 }
 
 static RefArray *declared_fields(Mirror *self, jboolean public_only) {
-  const ClassMembers *members = linked_members(self);
+  Class *class = mirror_class(self);
+  const ClassMembers *members = linked_members(class);
   jint count = 0;
-  for (uint32_t i = 0; i < members->field_count; i++) count += is_shown(members->fields[i].info, public_only);
+  for (uint32_t i = 0; i < members->field_count; i++) count += is_shown(class, members->fields[i].info, public_only);
   RefArray *result = heap_new_array(CLASS("[L" JAVA_FIELD ";"), count);
   ROOT(result);
   count = 0;
   for (uint32_t i = 0; i < members->field_count; i++) {
-    if (!is_shown(members->fields[i].info, public_only)) continue;
+    if (!is_shown(class, members->fields[i].info, public_only)) continue;
     Object *field = reflect_field(&members->fields[i]);
     array_set(result, count++, field);
   }
@@ -169,16 +171,17 @@ static bool is_ordinary_method(const Method *method) { return method->name[0] !=
 
 static RefArray *declared_executables(Mirror *self, bool public_only, Class *array_class,
                                       bool (*wanted)(const Method *)) {
-  const ClassMembers *members = linked_members(self);
+  Class *class = mirror_class(self);
+  const ClassMembers *members = linked_members(class);
   const Method *methods = members->methods;
   jint count = 0;
   for (uint32_t i = 0; i < members->method_count; i++)
-    count += is_shown(methods[i].info, public_only) && wanted(&methods[i]);
+    count += is_shown(class, methods[i].info, public_only) && wanted(&methods[i]);
   RefArray *result = heap_new_array(array_class, count);
   ROOT(result);
   count = 0;
   for (uint32_t i = 0; i < members->method_count; i++) {
-    if (!is_shown(methods[i].info, public_only) || !wanted(&methods[i])) continue;
+    if (!is_shown(class, methods[i].info, public_only) || !wanted(&methods[i])) continue;
     Object *executable = reflect_method(&methods[i]);
     array_set(result, count++, executable);
   }

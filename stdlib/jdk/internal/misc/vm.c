@@ -48,7 +48,7 @@ static RefArray *runtime_arguments(void) {
 }
 NATIVE(VM, "getRuntimeArguments", "()[Ljava/lang/String;", runtime_arguments, 0);
 
-static jboolean is_preview_enabled(void) { return classfile_preview_enabled; }
+static jboolean is_preview_enabled(void) { return vm_options.enable_preview; }
 NATIVE("jdk/internal/misc/PreviewFeatures", "isPreviewEnabled", "()Z", is_preview_enabled, NATIVE_LEAF);
 
 // Foreign calls can only go through the library's fallback linker: the specialised ones need generated machine code.
