@@ -1,4 +1,4 @@
-// The files under VIRTUAL_ROOT, which come from the archive. Natives reach them through files.h.
+// The files under VIRTUAL_ROOT, which come from the archive. Natives reach them through vfs.h.
 // - An open virtual file has a descriptor number that no kernel hands out, so a system call on it fails with EBADF.
 // - Failure is -1 or null, with errno set. Nothing here blocks, collects or throws.
 #pragma once

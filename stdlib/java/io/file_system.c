@@ -3,8 +3,8 @@
 #include <sys/statvfs.h>
 
 #include "runtime/heap/heap.h"
-#include "stdlib/posix/files.h"
 #include "stdlib/posix/text.h"
+#include "stdlib/posix/vfs.h"
 
 #define OWNER "java/io/UnixFileSystem"
 #define FILE_TYPE "Ljava/io/File;"
@@ -21,7 +21,7 @@ static char *path_of(Arena *arena, const Object *file) {
 
 static bool stat_file(const Object *file, struct statx *status) {
   SCOPED_PATH(path, file);
-  return file_stat(AT_FDCWD, path, 0, status) == 0;
+  return vfs_stat(AT_FDCWD, path, 0, status) == 0;
 }
 
 // Appends names that do not exist to the absolute path `path`, treating "." and ".." by their spelling.
@@ -42,11 +42,11 @@ static void append_names(char *path, char *names) {
 
 // Resolves the longest start of the path that exists. Returns whether that was all of it.
 static bool resolve_existing(Arena *arena, const char *path, char *resolved) {
-  if (file_realpath(path, resolved)) return true;
+  if (vfs_realpath(path, resolved)) return true;
   char *start = arena_text(arena, path);
   for (char *slash; (slash = strrchr(start, '/')) && slash != start;) {
     *slash = 0;
-    if (file_realpath(start, resolved)) {
+    if (vfs_realpath(start, resolved)) {
       append_names(resolved, arena_text(arena, path + (slash - start)));
       return false;
     }
@@ -78,7 +78,7 @@ static jint boolean_attributes(Object *, Object *file) {
 // Java's access bits are those of access(2), and of the "others" in a file's mode.
 static jboolean check_access(Object *, Object *file, jint access) {
   SCOPED_PATH(path, file);
-  return file_access(path, access) == 0;
+  return vfs_access(path, access) == 0;
 }
 
 static jlong last_modified(Object *, Object *file) {
@@ -94,9 +94,9 @@ static jlong length(Object *, Object *file) {
 static jboolean set_permission(Object *, Object *file, jint access, jboolean enable, jboolean owner_only) {
   SCOPED_PATH(path, file);
   struct statx status;
-  if (file_stat(AT_FDCWD, path, 0, &status) < 0) return false;
+  if (vfs_stat(AT_FDCWD, path, 0, &status) < 0) return false;
   mode_t bits = (mode_t)access * (owner_only ? 0100 : 0111);
-  return FILE_CHANGE(AT_FDCWD, path, chmod(path, enable ? status.stx_mode | bits : status.stx_mode & ~bits)) == 0;
+  return VFS_CHANGE(AT_FDCWD, path, chmod(path, enable ? status.stx_mode | bits : status.stx_mode & ~bits)) == 0;
 }
 
 static jboolean set_read_only(Object *self, Object *file) { return set_permission(self, file, W_OK, false, false); }
@@ -104,16 +104,16 @@ static jboolean set_read_only(Object *self, Object *file) { return set_permissio
 static jboolean create_exclusively(Object *, Object *name) {
   SCOPED_ARENA(arena);
   const char *path = platform_text(&arena, name);
-  int fd = file_open(AT_FDCWD, path, O_RDWR | O_CREAT | O_EXCL, 0666);
+  int fd = vfs_open(AT_FDCWD, path, O_RDWR | O_CREAT | O_EXCL, 0666);
   if (fd < 0 && (errno == EEXIST || strcmp(path, "/") == 0)) return false;
   check_io(fd);
-  check_io(file_close(fd));
+  check_io(vfs_close(fd));
   return true;
 }
 
 static jboolean delete_file(Object *, Object *file) {
   SCOPED_PATH(path, file);
-  return FILE_CHANGE(AT_FDCWD, path, remove(path)) == 0;
+  return VFS_CHANGE(AT_FDCWD, path, remove(path)) == 0;
 }
 
 typedef struct Name {
@@ -145,20 +145,20 @@ static RefArray *list(Object *, Object *file) {
 
 static jboolean create_directory(Object *, Object *file) {
   SCOPED_PATH(path, file);
-  return FILE_CHANGE(AT_FDCWD, path, mkdir(path, 0777)) == 0;
+  return VFS_CHANGE(AT_FDCWD, path, mkdir(path, 0777)) == 0;
 }
 
 static jboolean rename_file(Object *, Object *from, Object *to) {
   ROOT(to);
   SCOPED_PATH(source, from);
   const char *target = path_of(&arena, to);
-  return FILE_CHANGE(AT_FDCWD, target, rename(source, target)) == 0;
+  return VFS_CHANGE(AT_FDCWD, target, rename(source, target)) == 0;
 }
 
 static jboolean set_last_modified(Object *, Object *file, jlong milliseconds) {
   SCOPED_PATH(path, file);
   struct timespec times[2] = {{.tv_nsec = UTIME_OMIT}, {milliseconds / 1000, milliseconds % 1000 * 1000000}};
-  return FILE_CHANGE(AT_FDCWD, path, utimensat(AT_FDCWD, path, times, 0)) == 0;
+  return VFS_CHANGE(AT_FDCWD, path, utimensat(AT_FDCWD, path, times, 0)) == 0;
 }
 
 static jlong space(Object *, Object *file, jint kind) {

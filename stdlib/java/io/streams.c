@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "runtime/interp/call.h"
-#include "stdlib/posix/files.h"
 #include "stdlib/posix/text.h"
+#include "stdlib/posix/vfs.h"
 
 #define INPUT "java/io/FileInputStream"
 #define OUTPUT "java/io/FileOutputStream"
@@ -35,11 +35,11 @@ static void open_into(Object *descriptor, Object *name, int flags) {
   SCOPED_ARENA(arena);
   char *path = platform_text(&arena, name);
   for (size_t end = strlen(path); end > 1 && path[end - 1] == '/';) path[--end] = 0;
-  int fd = file_open(AT_FDCWD, path, flags, 0666);
+  int fd = vfs_open(AT_FDCWD, path, flags, 0666);
   if (fd < 0) throw_not_found(path, errno);
   struct statx status;
-  if (flags == O_RDONLY && file_fstat(fd, &status) == 0 && S_ISDIR(status.stx_mode)) {
-    file_close(fd);
+  if (flags == O_RDONLY && vfs_fstat(fd, &status) == 0 && S_ISDIR(status.stx_mode)) {
+    vfs_close(fd);
     throw_not_found(path, EISDIR);
   }
   descriptor_set(descriptor, fd);
@@ -74,14 +74,14 @@ static void check_range(const ByteArray *bytes, jint offset, jint length) {
 
 static jint read_byte(int fd) {
   uint8_t byte = 0;
-  return check_io(RESTARTING(file_read(fd, &byte, 1))) ? byte : -1;
+  return check_io(RESTARTING(vfs_read(fd, &byte, 1))) ? byte : -1;
 }
 
 static jint read_staged(int fd, ByteArray *bytes, jint offset, jint length) {
   ROOT(bytes);
   SCOPED_STAGING(staging);
   void *buffer = staging_reserve(&staging, (size_t)length);
-  jint count = (jint)check_io(RESTARTING(file_read(fd, buffer, (size_t)length)));
+  jint count = (jint)check_io(RESTARTING(vfs_read(fd, buffer, (size_t)length)));
   memcpy(bytes->elements + offset, buffer, (size_t)count);
   return count;
 }
@@ -97,7 +97,7 @@ static jint read_bytes(const Object *descriptor, ByteArray *bytes, jint offset, 
 
 static void write_byte(const Object *descriptor, jint value) {
   uint8_t byte = (uint8_t)value;
-  check_io(file_write_all(require_open(descriptor), &byte, 1));
+  check_io(vfs_write_all(require_open(descriptor), &byte, 1));
 }
 
 static void write_bytes(const Object *descriptor, const ByteArray *bytes, jint offset, jint length) {
@@ -107,7 +107,7 @@ static void write_bytes(const Object *descriptor, const ByteArray *bytes, jint o
   SCOPED_STAGING(staging);
   void *buffer = staging_reserve(&staging, (size_t)length);
   memcpy(buffer, bytes->elements + offset, (size_t)length);
-  check_io(file_write_all(fd, buffer, (size_t)length));
+  check_io(vfs_write_all(fd, buffer, (size_t)length));
 }
 
 static void input_open(Object *stream, Object *name) { open_into(input_descriptor(stream), name, O_RDONLY); }
@@ -115,19 +115,19 @@ static jint input_read(Object *stream) { return read_byte(input_fd(stream)); }
 static jint input_read_bytes(Object *stream, ByteArray *bytes, jint offset, jint length) {
   return read_bytes(input_descriptor(stream), bytes, offset, length);
 }
-static jlong input_length(Object *stream) { return check_io(file_size(input_fd(stream))); }
-static jlong input_position(Object *stream) { return check_io(file_seek(input_fd(stream), 0, SEEK_CUR)); }
-static jint input_available(Object *stream) { return (jint)check_io(file_available(input_fd(stream))); }
+static jlong input_length(Object *stream) { return check_io(vfs_size(input_fd(stream))); }
+static jlong input_position(Object *stream) { return check_io(vfs_seek(input_fd(stream), 0, SEEK_CUR)); }
+static jint input_available(Object *stream) { return (jint)check_io(vfs_available(input_fd(stream))); }
 
 static jlong input_skip(Object *stream, jlong count) {
   int fd = input_fd(stream);
-  jlong start = check_io(file_seek(fd, 0, SEEK_CUR));
-  return check_io(file_seek(fd, count, SEEK_CUR)) - start;
+  jlong start = check_io(vfs_seek(fd, 0, SEEK_CUR));
+  return check_io(vfs_seek(fd, count, SEEK_CUR)) - start;
 }
 
 static jboolean input_is_regular(Object *, Object *descriptor) {
   struct statx status;
-  return file_fstat(descriptor_get(descriptor), &status) == 0 && S_ISREG(status.stx_mode);
+  return vfs_fstat(descriptor_get(descriptor), &status) == 0 && S_ISREG(status.stx_mode);
 }
 
 NATIVE_NOTHING(INPUT, "initIDs");
@@ -170,15 +170,15 @@ static void random_write(Object *file, jint value) { write_byte(random_descripto
 static void random_write_bytes(Object *file, ByteArray *bytes, jint offset, jint length) {
   write_bytes(random_descriptor(file), bytes, offset, length);
 }
-static jlong random_position(Object *file) { return check_io(file_seek(random_fd(file), 0, SEEK_CUR)); }
-static void random_seek(Object *file, jlong position) { check_io(file_seek(random_fd(file), position, SEEK_SET)); }
-static jlong random_length(Object *file) { return check_io(file_size(random_fd(file))); }
+static jlong random_position(Object *file) { return check_io(vfs_seek(random_fd(file), 0, SEEK_CUR)); }
+static void random_seek(Object *file, jlong position) { check_io(vfs_seek(random_fd(file), position, SEEK_SET)); }
+static jlong random_length(Object *file) { return check_io(vfs_size(random_fd(file))); }
 
 static void random_set_length(Object *file, jlong length) {
   int fd = random_fd(file);
-  jlong position = check_io(file_seek(fd, 0, SEEK_CUR));
+  jlong position = check_io(vfs_seek(fd, 0, SEEK_CUR));
   check_io(SYSCALL(ftruncate(fd, length)));
-  if (position > length) check_io(file_seek(fd, 0, SEEK_END));
+  if (position > length) check_io(vfs_seek(fd, 0, SEEK_END));
 }
 
 NATIVE_NOTHING(RANDOM, "initIDs");
@@ -210,11 +210,11 @@ static void descriptor_close(Object *descriptor) {
   if (fd == -1) return;
   // First, so that other threads stop using a number that may soon name another file.
   descriptor_set(descriptor, -1);
-  check_io(file_close_stream(fd));
+  check_io(vfs_close_stream(fd));
 }
 
 static void cleanup_close(jint fd, jlong) {
-  if (fd != -1) check_io(file_close(fd));
+  if (fd != -1) check_io(vfs_close(fd));
 }
 
 NATIVE_NOTHING(DESCRIPTOR, "initIDs");

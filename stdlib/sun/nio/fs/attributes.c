@@ -2,7 +2,7 @@
 #include <sys/sysmacros.h>
 #include <sys/xattr.h>
 
-#include "stdlib/posix/files.h"
+#include "stdlib/posix/vfs.h"
 #include "stdlib/sun/nio/fs/errors.h"
 
 #define OWNER "sun/nio/fs/UnixNativeDispatcher"
@@ -33,7 +33,7 @@ static void fill_attributes(Object *attributes, const struct statx *status) {
 static jint try_stat(jint directory, jlong path, jint flags, Object *attributes) {
   ROOT(attributes);
   struct statx status;
-  if (file_stat(directory, as_pointer(path), flags, &status) < 0) return errno;
+  if (vfs_stat(directory, as_pointer(path), flags, &status) < 0) return errno;
   fill_attributes(attributes, &status);
   return 0;
 }
@@ -48,7 +48,7 @@ static void stat_link(jlong path, Object *attributes) { stat_at(AT_FDCWD, path, 
 static void stat_fd(jint fd, Object *attributes) {
   ROOT(attributes);
   struct statx status;
-  check_unix(file_fstat(fd, &status));
+  check_unix(vfs_fstat(fd, &status));
   fill_attributes(attributes, &status);
 }
 
@@ -62,10 +62,10 @@ static void require_writable(int fd) {
 }
 
 static void change_owner(jlong path, jint user, jint group) {
-  check_unix(FILE_CHANGE(AT_FDCWD, as_pointer(path), chown(as_pointer(path), (uid_t)user, (gid_t)group)));
+  check_unix(VFS_CHANGE(AT_FDCWD, as_pointer(path), chown(as_pointer(path), (uid_t)user, (gid_t)group)));
 }
 static void change_link_owner(jlong path, jint user, jint group) {
-  check_unix(FILE_CHANGE(AT_FDCWD, as_pointer(path), lchown(as_pointer(path), (uid_t)user, (gid_t)group)));
+  check_unix(VFS_CHANGE(AT_FDCWD, as_pointer(path), lchown(as_pointer(path), (uid_t)user, (gid_t)group)));
 }
 static void change_fd_owner(jint fd, jint user, jint group) {
   require_writable(fd);
@@ -73,7 +73,7 @@ static void change_fd_owner(jint fd, jint user, jint group) {
 }
 
 static void change_mode_at(jint directory, jlong path, jint mode, jint flags) {
-  check_unix(FILE_CHANGE(directory, as_pointer(path), fchmodat(directory, as_pointer(path), (mode_t)mode, flags)));
+  check_unix(VFS_CHANGE(directory, as_pointer(path), fchmodat(directory, as_pointer(path), (mode_t)mode, flags)));
 }
 static void change_mode(jlong path, jint mode) { change_mode_at(AT_FDCWD, path, mode, 0); }
 static void change_fd_mode(jint fd, jint mode) {
@@ -93,7 +93,7 @@ static void set_fd_times(jint fd, jlong accessed, jlong modified) {
 
 static void set_times_at(jint directory, jlong path, jlong accessed, jlong modified, jint flags) {
   struct timespec times[2] = {from_nanoseconds(accessed), from_nanoseconds(modified)};
-  check_unix(FILE_CHANGE(directory, as_pointer(path), utimensat(directory, as_pointer(path), times, flags)));
+  check_unix(VFS_CHANGE(directory, as_pointer(path), utimensat(directory, as_pointer(path), times, flags)));
 }
 
 NATIVE(OWNER, "chown0", "(JII)V", change_owner, 0);

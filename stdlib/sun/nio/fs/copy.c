@@ -1,7 +1,7 @@
 // The copying of a file's content for Files.copy.
 #include <sys/sendfile.h>
 
-#include "stdlib/posix/files.h"
+#include "stdlib/posix/vfs.h"
 #include "stdlib/sun/nio/ch/status.h"
 #include "stdlib/sun/nio/fs/errors.h"
 
@@ -12,10 +12,10 @@ static void check_cancelled(jlong flag) {
 
 static void buffered_copy(jint target, jint source, jlong buffer, jint size, jlong cancel_flag) {
   for (;;) {
-    jint count = check_unix(RESTARTING(file_read(source, as_pointer(buffer), (size_t)size)));
+    jint count = check_unix(RESTARTING(vfs_read(source, as_pointer(buffer), (size_t)size)));
     if (count == 0) return;
     check_cancelled(cancel_flag);
-    check_unix(file_write_all(target, as_pointer(buffer), (size_t)count));
+    check_unix(vfs_write_all(target, as_pointer(buffer), (size_t)count));
   }
 }
 

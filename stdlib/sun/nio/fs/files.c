@@ -1,5 +1,5 @@
 // UnixNativeDispatcher's operations on names, descriptors and directories. Paths arrive as addresses of C text.
-#include "stdlib/posix/files.h"
+#include "stdlib/posix/vfs.h"
 
 #include <stdio.h>
 
@@ -32,13 +32,13 @@ static int open_flags(jint flags) {
 }
 
 static jint open_at(jint directory, jlong path, jint flags, jint mode) {
-  return check_unix(file_open(directory, as_pointer(path), open_flags(flags), (mode_t)mode));
+  return check_unix(vfs_open(directory, as_pointer(path), open_flags(flags), (mode_t)mode));
 }
 static jint open_path(jlong path, jint flags, jint mode) { return open_at(AT_FDCWD, path, flags, mode); }
-static jint duplicate(jint fd) { return check_unix(file_dup(fd)); }
-static void close_fd(jint fd) { check_unix(file_close(fd)); }
+static jint duplicate(jint fd) { return check_unix(vfs_dup(fd)); }
+static void close_fd(jint fd) { check_unix(vfs_close(fd)); }
 static jint read_fd(jint fd, jlong buffer, jint size) {
-  return check_unix(RESTARTING(file_read(fd, as_pointer(buffer), (size_t)size)));
+  return check_unix(RESTARTING(vfs_read(fd, as_pointer(buffer), (size_t)size)));
 }
 static jint write_fd(jint fd, jlong buffer, jint size) {
   return check_unix(SYSCALL(write(fd, as_pointer(buffer), (size_t)size)));
@@ -52,14 +52,14 @@ NATIVE(OWNER, "read0", "(IJI)I", read_fd, 0);
 NATIVE(OWNER, "write0", "(IJI)I", write_fd, 0);
 
 static void make_link(jlong existing, jlong path) {
-  if (file_is_read_only(AT_FDCWD, as_pointer(existing))) throw_unix(EXDEV);
-  check_unix(FILE_CHANGE(AT_FDCWD, as_pointer(path), link(as_pointer(existing), as_pointer(path))));
+  if (vfs_is_read_only(AT_FDCWD, as_pointer(existing))) throw_unix(EXDEV);
+  check_unix(VFS_CHANGE(AT_FDCWD, as_pointer(path), link(as_pointer(existing), as_pointer(path))));
 }
 static void make_symbolic_link(jlong target, jlong path) {
-  check_unix(FILE_CHANGE(AT_FDCWD, as_pointer(path), symlink(as_pointer(target), as_pointer(path))));
+  check_unix(VFS_CHANGE(AT_FDCWD, as_pointer(path), symlink(as_pointer(target), as_pointer(path))));
 }
 static void make_node(jlong path, jint mode, jlong device) {
-  check_unix(FILE_CHANGE(AT_FDCWD, as_pointer(path), mknod(as_pointer(path), (mode_t)mode, (dev_t)device)));
+  check_unix(VFS_CHANGE(AT_FDCWD, as_pointer(path), mknod(as_pointer(path), (mode_t)mode, (dev_t)device)));
 }
 static void make_directory(jlong path, jint mode) {
   Location location;
@@ -67,29 +67,29 @@ static void make_directory(jlong path, jint mode) {
   check_unix(SYSCALL(mkdir(location.path, (mode_t)mode)));
 }
 static void unlink_at(jint directory, jlong path, jint flags) {
-  check_unix(FILE_CHANGE(directory, as_pointer(path), unlinkat(directory, as_pointer(path), flags)));
+  check_unix(VFS_CHANGE(directory, as_pointer(path), unlinkat(directory, as_pointer(path), flags)));
 }
 static void unlink_path(jlong path) { unlink_at(AT_FDCWD, path, 0); }
 static void remove_directory(jlong path) { unlink_at(AT_FDCWD, path, AT_REMOVEDIR); }
 
 static void rename_at(jint from_directory, jlong from, jint to_directory, jlong to) {
-  if (file_is_read_only(from_directory, as_pointer(from))) throw_unix(EROFS);
-  check_unix(FILE_CHANGE(to_directory, as_pointer(to),
-                         renameat(from_directory, as_pointer(from), to_directory, as_pointer(to))));
+  if (vfs_is_read_only(from_directory, as_pointer(from))) throw_unix(EROFS);
+  check_unix(VFS_CHANGE(to_directory, as_pointer(to),
+                        renameat(from_directory, as_pointer(from), to_directory, as_pointer(to))));
 }
 static void rename_path(jlong from, jlong to) { rename_at(AT_FDCWD, from, AT_FDCWD, to); }
 
 static ByteArray *read_link(jlong path) {
   char target[PATH_MAX];
-  return byte_array_new(target, (size_t)check_unix(file_readlink(as_pointer(path), target, sizeof target)));
+  return byte_array_new(target, (size_t)check_unix(vfs_readlink(as_pointer(path), target, sizeof target)));
 }
 
 static ByteArray *real_path(jlong path) {
   char resolved[PATH_MAX];
-  return byte_array_of_text(check_unix_pointer(file_realpath(as_pointer(path), resolved)));
+  return byte_array_of_text(check_unix_pointer(vfs_realpath(as_pointer(path), resolved)));
 }
 
-static jint access_error(jlong path, jint mode) { return file_access(as_pointer(path), mode) < 0 ? errno : 0; }
+static jint access_error(jlong path, jint mode) { return vfs_access(as_pointer(path), mode) < 0 ? errno : 0; }
 
 NATIVE(OWNER, "link0", "(JJ)V", make_link, 0);
 NATIVE(OWNER, "symlink0", "(JJ)V", make_symbolic_link, 0);

@@ -4,7 +4,7 @@
 #include <sys/socket.h>
 
 #include "runtime/heap/heap.h"
-#include "stdlib/posix/files.h"
+#include "stdlib/posix/vfs.h"
 #include "stdlib/sun/nio/fs/errors.h"
 
 #define OWNER "sun/nio/fs/LinuxWatchService"
@@ -23,10 +23,10 @@ static IntArray *event_offsets(void) {
 
 static jint create(void) { return check_unix(inotify_init1(IN_CLOEXEC)); }
 static jint add_watch(jint fd, jlong path, jint mask) {
-  return check_unix(FILE_CHANGE(AT_FDCWD, as_pointer(path), inotify_add_watch(fd, as_pointer(path), (uint32_t)mask)));
+  return check_unix(VFS_CHANGE(AT_FDCWD, as_pointer(path), inotify_add_watch(fd, as_pointer(path), (uint32_t)mask)));
 }
 static void remove_watch(jint fd, jint watch) { check_unix(inotify_rm_watch(fd, watch)); }
-static void set_blocking(jint fd, jboolean blocking) { check_unix(file_set_blocking(fd, blocking)); }
+static void set_blocking(jint fd, jboolean blocking) { check_unix(vfs_set_blocking(fd, blocking)); }
 static void make_socket_pair(IntArray *fds) {
   check_unix(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, fds->elements));
 }

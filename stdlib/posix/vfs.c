@@ -1,25 +1,36 @@
 // Sends each file operation to the kernel or to the archive.
-#include "stdlib/posix/files.h"
+#include "stdlib/posix/vfs.h"
 
 #include <dirent.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/mount.h>
+#include <sys/resource.h>
 
-int file_open(int directory, const char *path, int flags, mode_t mode) {
-  Location location;
-  if (virtual_locate(&location, directory, path)) return virtual_open(&location, flags);
-  return SYSCALL(openat(directory, location.path, flags | O_CLOEXEC, mode));
+bool vfs_raise_fd_limit(void) {
+  struct rlimit limit;
+  if (getrlimit(RLIMIT_NOFILE, &limit) < 0 || limit.rlim_cur == limit.rlim_max) return false;
+  limit.rlim_cur = limit.rlim_max;
+  return setrlimit(RLIMIT_NOFILE, &limit) == 0;
 }
 
-int file_stat(int directory, const char *path, int flags, struct statx *status) {
+int vfs_open(int directory, const char *path, int flags, mode_t mode) {
+  Location location;
+  if (virtual_locate(&location, directory, path)) return virtual_open(&location, flags);
+  for (;;) {
+    int fd = SYSCALL(openat(directory, location.path, flags | O_CLOEXEC, mode));
+    if (fd >= 0 || errno != EMFILE || !vfs_raise_fd_limit()) return fd;
+  }
+}
+
+int vfs_stat(int directory, const char *path, int flags, struct statx *status) {
   Location location;
   if (virtual_locate(&location, directory, path)) return virtual_stat(location.entry, status);
   return SYSCALL(statx(directory, location.path, flags, STATX_BASIC_STATS | STATX_BTIME, status));
 }
 
-int file_access(const char *path, int mode) {
+int vfs_access(const char *path, int mode) {
   Location location;
   if (!virtual_locate(&location, AT_FDCWD, path)) return SYSCALL(access(location.path, mode));
   if (!location.entry) return -1;
@@ -28,42 +39,42 @@ int file_access(const char *path, int mode) {
   return -1;
 }
 
-char *file_realpath(const char *path, char *resolved) {
+char *vfs_realpath(const char *path, char *resolved) {
   Location location;
   if (!virtual_locate(&location, AT_FDCWD, path)) return BLOCKING(realpath(location.path, resolved));
   return location.entry ? memcpy(resolved, location.path, strlen(location.path) + 1) : NULL;
 }
 
-ssize_t file_readlink(const char *path, char *target, size_t size) {
+ssize_t vfs_readlink(const char *path, char *target, size_t size) {
   Location location;
   if (!virtual_locate(&location, AT_FDCWD, path)) return SYSCALL(readlink(location.path, target, size));
   if (location.entry) errno = EINVAL;
   return -1;
 }
 
-bool file_is_read_only(int directory, const char *path) {
+bool vfs_is_read_only(int directory, const char *path) {
   Location location;
   if (!virtual_locate(&location, directory, path)) return false;
   errno = EROFS;
   return true;
 }
 
-int file_fstat(int fd, struct statx *status) {
+int vfs_fstat(int fd, struct statx *status) {
   if (is_virtual_fd(fd)) return virtual_stat(virtual_entry(fd), status);
   return SYSCALL(statx(fd, "", AT_EMPTY_PATH, STATX_BASIC_STATS | STATX_BTIME, status));
 }
 
-int file_dup(int fd) { return is_virtual_fd(fd) ? virtual_dup(fd) : fcntl(fd, F_DUPFD_CLOEXEC, 0); }
+int vfs_dup(int fd) { return is_virtual_fd(fd) ? virtual_dup(fd) : fcntl(fd, F_DUPFD_CLOEXEC, 0); }
 
-int file_close(int fd) {
+int vfs_close(int fd) {
   if (is_virtual_fd(fd)) return virtual_close(fd);
   // Linux releases the descriptor even when a signal interrupts the call.
   return BLOCKING(close(fd)) == 0 || errno == EINTR ? 0 : -1;
 }
 
-int file_close_stream(int fd) {
-  if (fd > STDERR_FILENO) return file_close(fd);
-  int sink = file_open(AT_FDCWD, "/dev/null", O_WRONLY, 0);
+int vfs_close_stream(int fd) {
+  if (fd > STDERR_FILENO) return vfs_close(fd);
+  int sink = vfs_open(AT_FDCWD, "/dev/null", O_WRONLY, 0);
   if (sink < 0) return -1;
   if (sink == fd) return 0;
   int result = SYSCALL(dup2(sink, fd));
@@ -71,15 +82,15 @@ int file_close_stream(int fd) {
   return result < 0 ? -1 : 0;
 }
 
-ssize_t file_read(int fd, void *buffer, size_t size) {
+ssize_t vfs_read(int fd, void *buffer, size_t size) {
   return is_virtual_fd(fd) ? virtual_read(fd, buffer, size, -1) : BLOCKING(read(fd, buffer, size));
 }
 
-ssize_t file_pread(int fd, void *buffer, size_t size, off_t offset) {
+ssize_t vfs_pread(int fd, void *buffer, size_t size, off_t offset) {
   return is_virtual_fd(fd) ? virtual_read(fd, buffer, size, offset) : BLOCKING(pread(fd, buffer, size, offset));
 }
 
-ssize_t file_readv(int fd, const struct iovec *parts, int count) {
+ssize_t vfs_readv(int fd, const struct iovec *parts, int count) {
   if (!is_virtual_fd(fd)) return BLOCKING(readv(fd, parts, count));
   ssize_t total = 0;
   for (int i = 0; i < count; i++) {
@@ -90,7 +101,7 @@ ssize_t file_readv(int fd, const struct iovec *parts, int count) {
   return total;
 }
 
-int file_write_all(int fd, const void *buffer, size_t size) {
+int vfs_write_all(int fd, const void *buffer, size_t size) {
   for (size_t done = 0; done < size;) {
     ssize_t written = SYSCALL(write(fd, (const char *)buffer + done, size - done));
     if (written < 0) return -1;
@@ -99,7 +110,7 @@ int file_write_all(int fd, const void *buffer, size_t size) {
   return 0;
 }
 
-off_t file_seek(int fd, off_t offset, int whence) {
+off_t vfs_seek(int fd, off_t offset, int whence) {
   return is_virtual_fd(fd) ? virtual_seek(fd, offset, whence) : SYSCALL(lseek(fd, offset, whence));
 }
 
@@ -109,19 +120,19 @@ static off_t size_by_status(int fd, const struct statx *status) {
   return (off_t)size;
 }
 
-off_t file_size(int fd) {
+off_t vfs_size(int fd) {
   struct statx status;
-  return file_fstat(fd, &status) < 0 ? -1 : size_by_status(fd, &status);
+  return vfs_fstat(fd, &status) < 0 ? -1 : size_by_status(fd, &status);
 }
 
-int file_available(int fd) {
+int vfs_available(int fd) {
   struct statx status;
-  if (file_fstat(fd, &status) < 0) return -1;
+  if (vfs_fstat(fd, &status) < 0) return -1;
   if (S_ISCHR(status.stx_mode) || S_ISFIFO(status.stx_mode) || S_ISSOCK(status.stx_mode)) {
     int waiting = 0;
     if (RESTARTING(ioctl(fd, FIONREAD, &waiting)) >= 0) return waiting;
   }
-  off_t position = file_seek(fd, 0, SEEK_CUR);
+  off_t position = vfs_seek(fd, 0, SEEK_CUR);
   off_t size = position < 0 ? -1 : size_by_status(fd, &status);
   if (size < 0) return -1;
   if (size <= position) return 0;
@@ -137,12 +148,12 @@ static void *map_virtual(int fd, off_t offset, size_t size, int protection) {
   return MAP_FAILED;
 }
 
-void *file_mmap(int fd, off_t offset, size_t size, int protection, int flags) {
+void *vfs_mmap(int fd, off_t offset, size_t size, int protection, int flags) {
   if (is_virtual_fd(fd)) return map_virtual(fd, offset, size, protection);
   return BLOCKING(mmap(NULL, size, protection, flags, fd, offset));
 }
 
-int file_set_blocking(int fd, bool blocking) {
+int vfs_set_blocking(int fd, bool blocking) {
   int non_blocking = !blocking;
   return ioctl(fd, FIONBIO, &non_blocking);
 }
@@ -170,10 +181,10 @@ Directory *directory_of_fd(int fd) {
 }
 
 Directory *directory_open(const char *path) {
-  int fd = file_open(AT_FDCWD, path, O_RDONLY | O_DIRECTORY, 0);
+  int fd = vfs_open(AT_FDCWD, path, O_RDONLY | O_DIRECTORY, 0);
   if (fd < 0) return NULL;
   Directory *directory = directory_of_fd(fd);
-  if (!directory) file_close(fd);
+  if (!directory) vfs_close(fd);
   return directory;
 }
 

@@ -11,37 +11,40 @@
 #include "stdlib/posix/calls.h"
 #include "stdlib/posix/virtual.h"
 
-int file_open(int directory, const char *path, int flags, mode_t mode);
-int file_stat(int directory, const char *path, int flags, struct statx *status);
-int file_access(const char *path, int mode);
+// `java` lifts the soft limit on descriptors at start-up; here that waits until it matters. Returns whether it rose.
+bool vfs_raise_fd_limit(void);
+
+int vfs_open(int directory, const char *path, int flags, mode_t mode);
+int vfs_stat(int directory, const char *path, int flags, struct statx *status);
+int vfs_access(const char *path, int mode);
 // `resolved` has PATH_MAX bytes.
-char *file_realpath(const char *path, char *resolved);
-ssize_t file_readlink(const char *path, char *target, size_t size);
+char *vfs_realpath(const char *path, char *resolved);
+ssize_t vfs_readlink(const char *path, char *target, size_t size);
 
 // True, with errno set to EROFS, for a virtual path.
-bool file_is_read_only(int directory, const char *path);
+bool vfs_is_read_only(int directory, const char *path);
 // Makes a system call that changes the file at `path`.
-#define FILE_CHANGE(directory, path, call) (file_is_read_only(directory, path) ? -1 : SYSCALL(call))
+#define VFS_CHANGE(directory, path, call) (vfs_is_read_only(directory, path) ? -1 : SYSCALL(call))
 
-int file_fstat(int fd, struct statx *status);
-int file_dup(int fd);
-int file_close(int fd);
+int vfs_fstat(int fd, struct statx *status);
+int vfs_dup(int fd);
+int vfs_close(int fd);
 // Leaves /dev/null in the place of a standard stream, so that no later file gets its number.
-int file_close_stream(int fd);
-ssize_t file_read(int fd, void *buffer, size_t size);
-ssize_t file_pread(int fd, void *buffer, size_t size, off_t offset);
-ssize_t file_readv(int fd, const struct iovec *parts, int count);
+int vfs_close_stream(int fd);
+ssize_t vfs_read(int fd, void *buffer, size_t size);
+ssize_t vfs_pread(int fd, void *buffer, size_t size, off_t offset);
+ssize_t vfs_readv(int fd, const struct iovec *parts, int count);
 // Writes everything, through signals and short writes.
-int file_write_all(int fd, const void *buffer, size_t size);
-off_t file_seek(int fd, off_t offset, int whence);
+int vfs_write_all(int fd, const void *buffer, size_t size);
+off_t vfs_seek(int fd, off_t offset, int whence);
 // Also of a block device.
-off_t file_size(int fd);
+off_t vfs_size(int fd);
 // How many bytes can be read without waiting, at most INT_MAX.
-int file_available(int fd);
+int vfs_available(int fd);
 // Fails with MAP_FAILED. The result is released by munmap.
-void *file_mmap(int fd, off_t offset, size_t size, int protection, int flags);
+void *vfs_mmap(int fd, off_t offset, size_t size, int protection, int flags);
 // Never collects.
-int file_set_blocking(int fd, bool blocking);
+int vfs_set_blocking(int fd, bool blocking);
 
 typedef struct Directory Directory;
 
