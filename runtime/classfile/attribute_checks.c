@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { LOCAL_ROW_SIZE = 10, INNER_CLASS_FLAGS = 0x763F };
+enum { INNER_CLASS_FLAGS = 0x763F };
 
 typedef struct {
   const char *name;

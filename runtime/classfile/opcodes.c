@@ -1,5 +1,7 @@
 #include "runtime/classfile/opcodes.h"
 
+#include <string.h>
+
 #define AS_INFO(name, length, pops, pushes) {#name, pops, pushes, length},
 const OpcodeInfo opcode_info[OPCODE_COUNT] = {OPCODES(AS_INFO)};
 
@@ -68,4 +70,18 @@ int32_t switch_key(const Instruction *instruction, uint32_t case_index) {
 uint32_t switch_target(const Instruction *instruction, uint32_t case_index) {
   size_t at = instruction->opcode == OP_TABLESWITCH ? 4 * (size_t)case_index : 8 * (size_t)case_index + 4;
   return instruction->bci + read_u32(instruction->cases + at);
+}
+
+StackShuffle shuffle_of(uint8_t opcode) {
+  static const StackShuffle shuffles[] = {{1, 0, -1}, {2, 0, -2}, {1, 0, 1}, {1, 1, 1}, {1, 2, 1},
+                                          {2, 0, 2},  {2, 1, 2},  {2, 2, 2}, {1, 1, 0}};
+  return shuffles[opcode - OP_POP];
+}
+
+void shuffle_slots(StackShuffle shuffle, void *top, size_t slot_size) {
+  if (shuffle.growth < 0) return;
+  size_t moved = shuffle.moved * slot_size, all = moved + (shuffle.passed * slot_size);
+  char *bottom = (char *)top - all;
+  memmove(bottom + moved, bottom, all);
+  memcpy(bottom, top, moved);
 }

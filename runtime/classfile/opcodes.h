@@ -83,6 +83,17 @@ Instruction instruction_at(const Code *code, uint32_t bci);
 int32_t switch_key(const Instruction *instruction, uint32_t case_index);
 uint32_t switch_target(const Instruction *instruction, uint32_t case_index);
 
+// What pop, dup and their kin do, in slots: the top `moved` go under the next `passed`.
+typedef struct {
+  uint8_t moved, passed;
+  int8_t growth; // A dup also leaves them on top, and a pop leaves them nowhere.
+} StackShuffle;
+
+// For OP_POP to OP_SWAP.
+StackShuffle shuffle_of(uint8_t opcode);
+// Rearranges slots of any size that end at `top`. There must be room for `moved` more.
+void shuffle_slots(StackShuffle shuffle, void *top, size_t slot_size);
+
 static inline bool opcode_is_conditional(uint8_t opcode) {
   return (opcode >= OP_IFEQ && opcode <= OP_IF_ACMPNE) || opcode == OP_IFNULL || opcode == OP_IFNONNULL;
 }

@@ -8,6 +8,8 @@
 // The first major version of each release that changed the rules.
 enum { JAVA_5 = 49, JAVA_6, JAVA_7, JAVA_8, JAVA_9, JAVA_11 = 55, JAVA_12, JAVA_16 = 60, JAVA_17 };
 
+enum { LOCAL_ROW_SIZE = 10 }; // Of a LocalVariableTable.
+
 typedef struct {
   Arena *arena;
   ClassFile *file;
