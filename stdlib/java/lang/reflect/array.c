@@ -116,7 +116,7 @@ static Object *new_multi_array(Mirror *element, IntArray *dimensions) {
   REQUIRE_NON_NULL(element);
   REQUIRE_NON_NULL(dimensions);
   jint count = dimensions->length;
-  if (count == 0 || count > MAXIMUM_DIMENSIONS) refuse("Wrong number of dimensions");
+  if (count == 0 || count > MAXIMUM_DIMENSIONS) throw_new("java/lang/IllegalArgumentException", NULL);
   jint lengths[MAXIMUM_DIMENSIONS];
   memcpy(lengths, dimensions->elements, (size_t)count * sizeof(jint));
   for (jint i = 0; i < count; i++) require_length(lengths[i]);

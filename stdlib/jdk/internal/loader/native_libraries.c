@@ -13,8 +13,8 @@
 #define RAW_LIBRARIES "jdk/internal/loader/RawNativeLibraries"
 #define RAW_LIBRARY RAW_LIBRARIES "$RawNativeLibraryImpl"
 
-static const char *const builtin_libraries[] = {"java",   "net",    "nio",        "zip",
-                                                "jimage", "extnet", "management", "management_ext"};
+static const char *const builtin_libraries[] = {"java",   "net",   "nio",        "zip",           "jimage",
+                                                "extnet", "prefs", "management", "management_ext"};
 
 // The handle of a built-in library, which exports no symbol.
 enum { BUILTIN_HANDLE = -1 };
