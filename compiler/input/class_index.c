@@ -7,6 +7,8 @@
 
 enum { OLDEST_RELEASE = 8, CURRENT_RELEASE = 25 };
 
+static bool is_continuation(uint8_t byte) { return (byte & 0xC0) == 0x80; }
+
 static char *put_surrogate(char *end, uint32_t unit) {
   return mempcpy(end, (uint8_t[]){0xE0 | unit >> 12, 0x80 | (unit >> 6 & 0x3F), 0x80 | (unit & 0x3F)}, 3);
 }
@@ -14,7 +16,7 @@ static char *put_surrogate(char *end, uint32_t unit) {
 char *modified_utf8(const char *text) {
   char *result = must_allocate(2 * strlen(text) + 1), *end = result;
   for (const uint8_t *at = (const uint8_t *)text; *at;) {
-    if (at[0] < 0xF0 || !at[1] || !at[2] || !at[3]) {
+    if (at[0] < 0xF0 || !is_continuation(at[1]) || !is_continuation(at[2]) || !is_continuation(at[3])) {
       *end++ = (char)*at++;
       continue;
     }

@@ -24,6 +24,8 @@ static const char *main_class_of_jar(const char *shown, const PathElement *jar) 
   const char *name = manifest_value(&jar->manifest, "Main-Class");
   if (name && *name) return name;
   const char *cause = jar_manifest(&jar->jar) ? "no Main-Class line in its manifest" : "no manifest, so no Main-Class";
+  if (jar->manifest.has_unended_line)
+    cause = lasting_format("%s, whose last line does not count because it lacks a line end", cause);
   build_error("%s has %s; name the main class with: -cp %s MainClass", shown, cause, shown);
 }
 

@@ -34,7 +34,7 @@ const char *manifest_parse(Manifest *manifest, Bytes text) {
   for (int number = 1;; number++) {
     char *line_end = line;
     while (line_end < end && *line_end != '\r' && *line_end != '\n') line_end++;
-    // An empty line ends the section. `java` also ignores a last line that has no line end.
+    manifest->has_unended_line = line_end == end && line < end;
     if (line_end == line || line_end == end) return NULL;
     char *next = line_end + (text_after(line_end, "\r\n") ? 2 : 1);
     *line_end = '\0';

@@ -4,7 +4,8 @@
 #include "compiler/driver/build_options.h"
 
 typedef struct {
-  TextList lines; // "Name: value", with continuation lines joined.
+  TextList lines;        // "Name: value", with continuation lines joined.
+  bool has_unended_line; // `java` ignores a last line that has no line end.
 } Manifest;
 
 // Returns null, or what is wrong with the text.

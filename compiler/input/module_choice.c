@@ -103,8 +103,7 @@ void module_choice_add_class(ModuleChoice *choice, const ClassFile *file) {
     if (file->constants[i].tag == CONSTANT_UTF8) module_choice_add_text(choice, constant_utf8(file, i));
 }
 
-static bool is_wanted(const ModuleChoice *choice, const JdkModule *module) {
-  if (choice->defines_classes && text_after(module->name, "java.")) return true;
+static bool provides_what_is_in_demand(const ModuleChoice *choice, const JdkModule *module) {
   VECTOR_EACH (name, &module->provides) {
     const Service *service = map_get(&choice->services, *name);
     if (service->is_in_demand) return true;
@@ -116,10 +115,15 @@ void module_choice_finish(ModuleChoice *choice) {
   for (bool changed = true; changed;) {
     changed = false;
     VECTOR_EACH (module, &choice->jdk->modules) {
-      if ((*module)->is_included || !is_wanted(choice, *module) || !may_be_implied(*module)) continue;
+      if ((*module)->is_included || !provides_what_is_in_demand(choice, *module) || !may_be_implied(*module)) continue;
       include(choice, *module);
       changed = true;
     }
+  }
+  // Code that we have not seen gets the standard API, but not the tools that stand behind it, such as javac.
+  VECTOR_EACH (module, &choice->jdk->modules) {
+    if (choice->defines_classes && text_after((*module)->name, "java.") && may_be_implied(*module))
+      include(choice, *module);
   }
   map_free(&choice->services);
   free(choice);

@@ -56,6 +56,7 @@ FILES = {
     "zip64.jar": with_zip64([*application(), edition("only")]),
     "comment.jar": jar([*application(), edition("only")], comment=b"PK\5\6 is no end record here" * 9),
     "padded.jar": PLAIN + bytes(100),
+    "bad-name.jar": jar([*application(), edition("only"), ("p/??n.class", MAIN)]).replace(b"p/??", b"p/\xf2\x97"),
     "twice.jar": jar([*application(), edition("one."), edition("two.")]),
     "releases.jar": jar([*application("multi-release: TRUE\n"), *RELEASES]),
     "undeclared.jar": jar([*application(), *RELEASES]),
