@@ -26,14 +26,35 @@ struct Thread {
   void *base_frame;                     // The frame pointer at which walks of this stack end.
   void *last_frame;                     // While it is blocked or stopped: where walks of this stack start.
   struct InterpreterStack *interpreter; // Made on first use.
+
+  size_t stack_size;          // As Java asked for it: by -Xss or by Thread's constructor.
+  Object *scoped_value_cache; // Thread.scopedValueCache.
+  Thread *next, *previous;    // In the list of all threads.
+  void (*body)(void);         // What it runs, or null while it has no OS thread.
+  uint32_t blocked;           // A futex word: 1 while blocked or stopped, 0 while running.
+  uint32_t permit, wakeup;    // The events of park.h: LockSupport's, and that of sleep and wait.
+  uint32_t hash_state;        // Generates identity hashes.
+  uint32_t buffer_size;       // Of its last allocation buffer.
+  bool daemon;
+  bool out_of_memory; // It is making an OutOfMemoryError, and may use the heap's reserve.
 };
+
+// Set before a second thread starts to run Java code, and never cleared. Until then locking needs no atomic
+// instruction. Any call that may collect may also set it.
+extern bool multithreaded;
 
 extern _Thread_local Thread *current_thread __attribute__((tls_model("local-exec")));
 
 // Makes the calling thread the VM's main thread, as yet without a Thread object. `base_frame` outlives all Java frames.
 void thread_start_main(void *base_frame);
-// Ends the main Java thread as any other ends, then waits until only daemon threads are left.
+// Makes the groups "system" and "main" and the main thread's Thread object. Initialises their classes.
+void thread_create_main_object(void);
+// Ends the main Java thread as any other ends, then waits until only daemon threads are left. The caller goes on as
+// the Java thread "DestroyJavaVM".
 void thread_finish_main(void);
+
+// Passes an exception that ends the current thread to its handler, and reports what that throws in turn.
+void thread_dispatch_uncaught(Object *exception);
 
 // Stops here if a safepoint is pending.
 void thread_poll(void);
@@ -42,7 +63,7 @@ void thread_poll(void);
 #define blocking_begin() thread_block(__builtin_frame_address(0))
 #define blocking_end() thread_unblock()
 void thread_block(void *frame);
-void thread_unblock(void);
+[[clang::not_tail_called]] void thread_unblock(void);
 
 // Yields the value of a call that may block.
 #define BLOCKING(call)            \
@@ -53,7 +74,7 @@ void thread_unblock(void);
     result_;                      \
   })
 
-// Runs `operation` on this thread while all the others are stopped.
+// Runs `operation` on this thread while all the others are stopped. It must not allocate, block or throw.
 void at_safepoint(void (*operation)(void *context), void *context);
 
 // A lock for VM tables, unlocked when zeroed. Waiting for it counts as blocking, so taking it may collect.

@@ -1,4 +1,5 @@
 // The natives of System, Shutdown and ProcessEnvironment.
+#include "runtime/base/clock.h"
 #include "runtime/class/known.h"
 #include "runtime/class/native.h"
 #include "runtime/heap/heap.h"
@@ -22,8 +23,6 @@ NATIVE(SYSTEM, "setIn0", "(Ljava/io/InputStream;)V", set_in, NATIVE_LEAF);
 NATIVE(SYSTEM, "setOut0", "(Ljava/io/PrintStream;)V", set_out, NATIVE_LEAF);
 NATIVE(SYSTEM, "setErr0", "(Ljava/io/PrintStream;)V", set_err, NATIVE_LEAF);
 
-static const jlong NANOS_PER_SECOND = 1000000000;
-
 static struct timespec read_clock(clockid_t clock) {
   struct timespec now;
   clock_gettime(clock, &now);
@@ -36,11 +35,7 @@ static jlong current_time_millis(void) {
 }
 NATIVE(SYSTEM, "currentTimeMillis", "()J", current_time_millis, NATIVE_LEAF);
 
-static jlong nano_time(void) {
-  struct timespec now = read_clock(CLOCK_MONOTONIC);
-  return now.tv_sec * NANOS_PER_SECOND + now.tv_nsec;
-}
-NATIVE(SYSTEM, "nanoTime", "()J", nano_time, NATIVE_LEAF);
+NATIVE(SYSTEM, "nanoTime", "()J", monotonic_nanos, NATIVE_LEAF);
 
 // The nanoseconds since a time given in seconds, or -1 if that is 2^32 seconds away or more.
 static jlong nano_time_adjustment(jlong since) {

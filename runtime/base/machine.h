@@ -1,0 +1,10 @@
+// How much of the machine this process may use.
+#pragma once
+
+#include "runtime/base/base.h"
+
+size_t machine_physical_memory(void);
+// The lowest memory limit of the control groups above this process, or SIZE_MAX. Reads several files.
+size_t machine_container_memory(void);
+// The processors that it may run on, or fewer under a control group's quota, which is read once.
+unsigned machine_processors(void);
