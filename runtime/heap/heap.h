@@ -1,6 +1,7 @@
 // Allocation, and the operations on objects of any class.
 // - A function that allocates may collect, and throws OutOfMemoryError rather than return null.
 // - A thread's allocation buffer is zeroed when it is handed out, so allocating writes only the header.
+// - Stores into a new object need no card mark until the thread next allocates, polls or blocks.
 #pragma once
 
 #include "runtime/heap/object.h"
@@ -33,7 +34,15 @@ void heap_never_collect(void);
 // A full collection, as System.gc asks for.
 void heap_collect(void);
 
+// In bytes, as Runtime reports them. Asking may collect.
+typedef struct {
+  size_t used, committed;
+} HeapUsage;
+HeapUsage heap_usage(void);
+size_t heap_maximum(void);
+
 // A slot outside the heap that a collector updates. A weak one is cleared when nothing else reaches its object.
 // Neither function collects.
 Object **global_root_new(void *object, bool weak);
 void global_root_free(Object **root);
+void global_roots_visit(RootVisitor *visitor, bool weak);
