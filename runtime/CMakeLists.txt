@@ -7,6 +7,10 @@ list(REMOVE_ITEM vm_sources "${main_source}")
 find_library(ZLIB libz.a REQUIRED)
 find_library(ZSTD libzstd.a REQUIRED)
 
+# The interpreter's handlers jump to each other, and most call nothing.
+file(GLOB handler_sources interp/ops_*.c)
+set_source_files_properties(${handler_sources} PROPERTIES COMPILE_OPTIONS -momit-leaf-frame-pointer)
+
 add_library(vm OBJECT ${vm_sources})
 target_link_libraries(vm PUBLIC ${ZLIB} ${ZSTD} m)
 

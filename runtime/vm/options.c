@@ -157,6 +157,8 @@ static const struct {
 static bool set_flag(VmOptions *options, const char *option) {
   if (matches_any("-XX:[+-]VerifyHeap ", option))
     options->verify_heap = strchr(option, '+');
+  else if (matches_any("-XX:[+-]PrintInterpreted ", option))
+    options->print_interpreted = strchr(option, '+');
   else if (matches_any("-verbose:gc -Xlog:gc -Xlog:gc[*:=,]* -XX:+PrintGC -XX:+PrintGCDetails ", option))
     options->log_gc = true;
   else if (matches_any("-verbose:class -Xlog:class+load* ", option))

@@ -11,6 +11,7 @@ typedef struct {
   int32_t tenuring_threshold; // Or -1.
   uint32_t collect_every;     // -XX:CollectEvery=N forces a collection at every Nth allocation.
   bool verify_heap;           // -XX:+VerifyHeap checks the heap around each collection.
+  bool print_interpreted;     // -XX:+PrintInterpreted reports at exit how much each method was interpreted.
   bool log_gc, log_classes, enable_preview;
   VECTOR(const char *) properties; // "key=value", in order; a later one wins. Options such as --add-opens become these.
   VECTOR(const char *) assertions; // The -ea, -da, -esa and -dsa options, in order.

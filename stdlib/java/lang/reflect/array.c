@@ -1,9 +1,9 @@
 // The natives of java.lang.reflect.Array.
 #include "runtime/class/loader.h"
 #include "runtime/class/native.h"
+#include "runtime/heap/boxes.h"
 #include "runtime/heap/heap.h"
 #include "runtime/stack/throw.h"
-#include "stdlib/java/lang/boxes.h"
 
 #include <string.h>
 

@@ -4,9 +4,9 @@
 #include "runtime/class/native.h"
 #include "runtime/class/resolve.h"
 #include "runtime/classfile/descriptor.h"
+#include "runtime/heap/boxes.h"
 #include "runtime/interp/call.h"
 #include "runtime/stack/throw.h"
-#include "stdlib/java/lang/boxes.h"
 #include "stdlib/java/lang/class.h"
 #include "stdlib/java/lang/reflect/members.h"
 

@@ -1,5 +1,5 @@
 // Boxing, unboxing and widening, as reflection applies them.
-#include "stdlib/java/lang/boxes.h"
+#include "runtime/heap/boxes.h"
 
 #include "runtime/classfile/descriptor.h"
 #include "runtime/interp/call.h"

@@ -1,0 +1,49 @@
+// -XX:+PrintInterpreted: counts the calls and backward branches of each interpreted method. Only bodies that are
+// translated with the option on hold counting operations.
+#include "runtime/interp/handlers.h"
+#include "runtime/vm/options.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct Counter {
+  struct Counter *next;
+  const Method *method;
+  uint64_t count;
+} Counter;
+
+static Counter *counters;
+
+static int highest_first(const void *a, const void *b) {
+  uint64_t left = ((const Counter *)a)->count, right = ((const Counter *)b)->count;
+  return (left < right) - (left > right);
+}
+
+static void print_profile(void) {
+  VECTOR(Counter) rows = {0};
+  for (const Counter *counter = __atomic_load_n(&counters, __ATOMIC_ACQUIRE); counter; counter = counter->next)
+    if (counter->count) VECTOR_PUSH(&rows, *counter);
+  if (!rows.count) return;
+  qsort(rows.items, rows.count, sizeof(Counter), highest_first);
+  VECTOR_EACH (row, &rows) {
+    const Method *method = row->method;
+    fprintf(stderr, "%" PRIu64 " %s.%s%s\n", row->count, method->owner->name, method->name, method->descriptor);
+  }
+  free(rows.items);
+}
+
+uint64_t *profile_counter(const Method *method) {
+  if (!vm_options.print_interpreted) return NULL;
+  Counter *counter = must_allocate(sizeof(Counter));
+  *counter = (Counter){.next = __atomic_load_n(&counters, __ATOMIC_RELAXED), .method = method};
+  while (!__atomic_compare_exchange_n(&counters, &counter->next, counter, true, __ATOMIC_RELEASE, __ATOMIC_RELAXED)) {
+  }
+  if (!counter->next) atexit(print_profile);
+  return &counter->count;
+}
+
+HANDLER(op_count) {
+  __atomic_fetch_add((uint64_t *)pc->pointer, 1, __ATOMIC_RELAXED);
+  NEXT();
+}
