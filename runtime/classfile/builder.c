@@ -73,7 +73,7 @@ static uint16_t add_reference(ClassBuilder *builder, ConstantTag tag, const char
                   add_pair(builder, CONSTANT_NAME_AND_TYPE, name_index, add_utf8(builder, descriptor)));
 }
 
-ClassBuilder builder_new(Arena *arena, const char *name) {
+ClassBuilder class_builder_new(Arena *arena, const char *name) {
   return (ClassBuilder){.arena = arena, .name = name, .constants.count = 1};
 }
 
@@ -82,7 +82,7 @@ static void put_table(ClassBuilder *builder, BuilderTable *file, const BuilderTa
   put_bytes(builder, file, table->data, table->size);
 }
 
-Bytes builder_finish(ClassBuilder *builder) {
+Bytes class_builder_finish(ClassBuilder *builder) {
   uint16_t self = add_text(builder, CONSTANT_CLASS, builder->name);
   uint16_t super = add_text(builder, CONSTANT_CLASS, "java/lang/Object");
   if (builder->is_too_large) return (Bytes){0};
@@ -100,7 +100,7 @@ Bytes builder_finish(ClassBuilder *builder) {
   return (Bytes){file.data, file.size};
 }
 
-void builder_add_interface(ClassBuilder *builder, const char *name) {
+void class_builder_add_interface(ClassBuilder *builder, const char *name) {
   BuilderTable *table = &builder->interfaces;
   uint16_t index = add_text(builder, CONSTANT_CLASS, name);
   for (size_t at = 0; at < table->size; at += 2)
@@ -117,18 +117,18 @@ static void put_member(ClassBuilder *builder, BuilderTable *table, uint16_t acce
   table->count++;
 }
 
-void builder_add_field(ClassBuilder *builder, uint16_t access, const char *name, const char *descriptor) {
+void class_builder_add_field(ClassBuilder *builder, uint16_t access, const char *name, const char *descriptor) {
   put_member(builder, &builder->fields, access, name, descriptor);
   put(builder, &builder->fields, 0, 2);
 }
 
-void builder_begin_method(ClassBuilder *builder, uint16_t access, const char *name, const char *descriptor) {
+void class_builder_begin_method(ClassBuilder *builder, uint16_t access, const char *name, const char *descriptor) {
   put_member(builder, &builder->methods, access, name, descriptor);
   builder->code.size = 0;
   builder->local_count = descriptor_parameter_slots(descriptor) + !(access & ACC_STATIC);
 }
 
-void builder_end_method(ClassBuilder *builder, unsigned max_stack) {
+void class_builder_end_method(ClassBuilder *builder, unsigned max_stack) {
   BuilderTable *methods = &builder->methods, *code = &builder->code;
   builder->is_too_large |= code->size > INT16_MAX; // The reach of a branch.
   put(builder, methods, 1, 2);

@@ -24,14 +24,14 @@ typedef struct {
 } Label;
 
 // A final, synthetic subclass of Object.
-ClassBuilder builder_new(Arena *arena, const char *name);
+ClassBuilder class_builder_new(Arena *arena, const char *name);
 // Absent if the class is too large.
-Bytes builder_finish(ClassBuilder *builder);
+Bytes class_builder_finish(ClassBuilder *builder);
 
-void builder_add_interface(ClassBuilder *builder, const char *name);
-void builder_add_field(ClassBuilder *builder, uint16_t access, const char *name, const char *descriptor);
-void builder_begin_method(ClassBuilder *builder, uint16_t access, const char *name, const char *descriptor);
-void builder_end_method(ClassBuilder *builder, unsigned max_stack);
+void class_builder_add_interface(ClassBuilder *builder, const char *name);
+void class_builder_add_field(ClassBuilder *builder, uint16_t access, const char *name, const char *descriptor);
+void class_builder_begin_method(ClassBuilder *builder, uint16_t access, const char *name, const char *descriptor);
+void class_builder_end_method(ClassBuilder *builder, unsigned max_stack);
 
 // These append instructions to the open method. A kind is a descriptor letter.
 void emit(ClassBuilder *builder, uint8_t opcode);

@@ -55,7 +55,6 @@ static unsigned pushed_slots(const Analysis *analysis, const Instruction *instru
   }
 }
 
-// The latest path to arrive decides which locals count as written.
 static void reach(Analysis *analysis, uint32_t bci, const Stack *stack) {
   Stack *known = &analysis->stacks[bci];
   if (!known->sources) {
@@ -64,7 +63,7 @@ static void reach(Analysis *analysis, uint32_t bci, const Stack *stack) {
     analysis->recorded_slots += stack->depth;
     analysis->reached_more = true;
   }
-  known->written_locals = stack->written_locals;
+  known->written_locals |= stack->written_locals;
   for (uint32_t i = 0; i < known->depth; i++)
     if (known->sources[i] != stack->sources[i]) known->sources[i] = NO_SOURCE;
 }
@@ -206,7 +205,7 @@ static const char *expression_text(const Analysis *analysis, uint32_t bci, unsig
   case OP_AALOAD: {
     const char *array = expression_text(analysis, source.bci, 1, detail - 1, nesting);
     const char *index = expression_text(analysis, source.bci, 0, detail, nesting + 1);
-    return arena_format(arena, "%s[%s]", array ? array : "...", index ? index : "...");
+    return arena_format(arena, "%s[%s]", array ? array : "<array>", index ? index : "...");
   }
   case OP_GETSTATIC: return member_text(analysis, source.index);
   case OP_GETFIELD: {

@@ -62,7 +62,7 @@ bool is_static_handle(const ClassFile *file, uint16_t index, const char *owner, 
 Method *site_origin(const Site *site) { return class_members(site->host)->methods; }
 
 void site_begin_entry(Site *site) {
-  builder_begin_method(site->builder, ACC_STATIC | ACC_SYNTHETIC, ENTRY_NAME, site->descriptor);
+  class_builder_begin_method(site->builder, ACC_STATIC | ACC_SYNTHETIC, ENTRY_NAME, site->descriptor);
 }
 
 // Only the boot loader defines classes in java.*, so the names identify the method.
@@ -84,7 +84,7 @@ static void generate(void *context) {
   Lowering *lowering = context;
   Site *site = &lowering->site;
   if (!lowering->bootstrap->lower(site) || site->argument_count) return;
-  Bytes bytes = builder_finish(site->builder);
+  Bytes bytes = class_builder_finish(site->builder);
   if (!bytes.data) return;
   lowering->generated = class_define(&(ClassDefinition){.loader = site->host->loader,
                                                         .name = site->builder->name,
@@ -109,7 +109,7 @@ Method *lower_call_site(Class *host, uint16_t index) {
   if (!bootstrap) return NULL;
 
   Arena arena = {0};
-  ClassBuilder builder = builder_new(&arena, generated_name(&arena, host, bootstrap, index));
+  ClassBuilder builder = class_builder_new(&arena, generated_name(&arena, host, bootstrap, index));
   Lowering lowering = {.site = {host, file, constant_name(file, index), constant_descriptor(file, index),
                                 specifier->arguments, specifier->argument_count, &builder},
                        .bootstrap = bootstrap,

@@ -89,7 +89,7 @@ void end_with_concat(ClassBuilder *builder, ConcatPart *parts, unsigned count, c
   else
     emit_to_string(builder, parts, "java/lang/String", "valueOf");
   emit(builder, OP_ARETURN);
-  builder_end_method(builder, CONCAT_STACK);
+  class_builder_end_method(builder, CONCAT_STACK);
 }
 
 // Reads the recipe up to its next operand or its end, with constants filled in. Null if one is not a string.

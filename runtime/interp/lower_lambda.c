@@ -135,7 +135,7 @@ static void emit_target_call(const Lambda *lambda) {
 static bool add_forwarder(const Lambda *lambda, const Signature *method, uint16_t access) {
   if (!method_fits(lambda, method)) return false;
   ClassBuilder *builder = lambda->builder;
-  builder_begin_method(builder, access, lambda->site->name, method->descriptor);
+  class_builder_begin_method(builder, access, lambda->site->name, method->descriptor);
   if (lambda->target_kind == REF_NEW_INVOKE_SPECIAL) {
     emit_with_class(builder, OP_NEW, lambda->target_class->name);
     emit(builder, OP_DUP);
@@ -151,7 +151,7 @@ static bool add_forwarder(const Lambda *lambda, const Signature *method, uint16_
   emit_target_call(lambda);
   emit_conversion(builder, lambda->implementation.result, method->result, method->result);
   emit_return(builder, class_kind(method->result));
-  builder_end_method(builder, lambda->target->argument_slots + 2U);
+  class_builder_end_method(builder, lambda->target->argument_slots + 2U);
   return true;
 }
 
@@ -162,19 +162,19 @@ static const char *constructor_descriptor(const Lambda *lambda) {
 
 static void add_constructor(const Lambda *lambda) {
   ClassBuilder *builder = lambda->builder;
-  builder_begin_method(builder, ACC_PRIVATE, "<init>", constructor_descriptor(lambda));
+  class_builder_begin_method(builder, ACC_PRIVATE, "<init>", constructor_descriptor(lambda));
   emit(builder, OP_ALOAD_0);
   emit_member(builder, OP_INVOKESPECIAL, "java/lang/Object", "<init>", "()V");
   for (unsigned i = 0, local = 1; i < lambda->factory.count; i++) {
     char kind = class_kind(lambda->factory.parameters[i]);
-    builder_add_field(builder, ACC_PRIVATE | ACC_FINAL, captured_name(lambda, i), captured_descriptor(lambda, i));
+    class_builder_add_field(builder, ACC_PRIVATE | ACC_FINAL, captured_name(lambda, i), captured_descriptor(lambda, i));
     emit(builder, OP_ALOAD_0);
     emit_load(builder, kind, local);
     local += kind_slots(kind);
     emit_captured_field(lambda, OP_PUTFIELD, i);
   }
   emit(builder, OP_RETURN);
-  builder_end_method(builder, 3);
+  class_builder_end_method(builder, 3);
 }
 
 static void emit_new_instance(const Lambda *lambda) {
@@ -197,16 +197,17 @@ static void emit_instance_field(ClassBuilder *builder, uint8_t opcode) {
 // has no state, so reading it takes no lock. The cast tells the compiler its exact class.
 static void add_shared_entry(const Lambda *lambda) {
   ClassBuilder *builder = lambda->builder;
-  builder_add_field(builder, ACC_PRIVATE | ACC_STATIC | ACC_SYNTHETIC, "instance", OBJECT);
+  class_builder_add_field(builder, ACC_PRIVATE | ACC_STATIC | ACC_SYNTHETIC, "instance", OBJECT);
   Label exists = {0};
-  builder_begin_method(builder, ACC_PRIVATE | ACC_STATIC | ACC_SYNTHETIC | ACC_SYNCHRONIZED, "make-instance", "()V");
+  class_builder_begin_method(builder, ACC_PRIVATE | ACC_STATIC | ACC_SYNTHETIC | ACC_SYNCHRONIZED, "make-instance",
+                             "()V");
   emit_instance_field(builder, OP_GETSTATIC);
   emit_branch(builder, OP_IFNONNULL, &exists);
   emit_new_instance(lambda);
   emit_instance_field(builder, OP_PUTSTATIC);
   bind_label(builder, &exists);
   emit(builder, OP_RETURN);
-  builder_end_method(builder, 2);
+  class_builder_end_method(builder, 2);
 
   site_begin_entry(lambda->site);
   emit_instance_field(builder, OP_GETSTATIC);
@@ -218,14 +219,14 @@ static void add_shared_entry(const Lambda *lambda) {
   bind_label(builder, &exists);
   emit_with_class(builder, OP_CHECKCAST, builder->name);
   emit(builder, OP_ARETURN);
-  builder_end_method(builder, 2);
+  class_builder_end_method(builder, 2);
 }
 
 static void add_capturing_entry(const Lambda *lambda) {
   site_begin_entry(lambda->site);
   emit_new_instance(lambda);
   emit(lambda->builder, OP_ARETURN);
-  builder_end_method(lambda->builder, descriptor_parameter_slots(lambda->factory.descriptor) + 2);
+  class_builder_end_method(lambda->builder, descriptor_parameter_slots(lambda->factory.descriptor) + 2);
 }
 
 // The kind that MethodHandleInfo reports, which is not always the constant's.
@@ -244,7 +245,7 @@ static const Class *revealed_owner(const Lambda *lambda) {
 
 static void add_write_replace(const Lambda *lambda) {
   ClassBuilder *builder = lambda->builder;
-  builder_begin_method(builder, ACC_PRIVATE | ACC_FINAL, "writeReplace", "()" OBJECT);
+  class_builder_begin_method(builder, ACC_PRIVATE | ACC_FINAL, "writeReplace", "()" OBJECT);
   emit_with_class(builder, OP_NEW, "java/lang/invoke/SerializedLambda");
   emit(builder, OP_DUP);
   emit_with_class(builder, OP_LDC_W, lambda->site->host->name);
@@ -268,22 +269,22 @@ static void add_write_replace(const Lambda *lambda) {
   emit_member(builder, OP_INVOKESPECIAL, "java/lang/invoke/SerializedLambda", "<init>",
               "(Ljava/lang/Class;" STRING STRING STRING "I" STRING STRING STRING STRING "[" OBJECT ")V");
   emit(builder, OP_ARETURN);
-  builder_end_method(builder, SERIALIZED_LAMBDA_STACK);
+  class_builder_end_method(builder, SERIALIZED_LAMBDA_STACK);
 }
 
 static void add_serialization_refusal(ClassBuilder *builder, const char *name, const char *descriptor) {
-  builder_begin_method(builder, ACC_PRIVATE | ACC_FINAL, name, descriptor);
+  class_builder_begin_method(builder, ACC_PRIVATE | ACC_FINAL, name, descriptor);
   emit_with_class(builder, OP_NEW, "java/io/NotSerializableException");
   emit(builder, OP_DUP);
   emit_string(builder, "Non-serializable lambda");
   emit_member(builder, OP_INVOKESPECIAL, "java/io/NotSerializableException", "<init>", "(" STRING ")V");
   emit(builder, OP_ATHROW);
-  builder_end_method(builder, 3);
+  class_builder_end_method(builder, 3);
 }
 
 static void add_serialization(const Lambda *lambda, bool is_serializable) {
   if (is_serializable) {
-    if (!lambda->has_serializable_interface) builder_add_interface(lambda->builder, SERIALIZABLE);
+    if (!lambda->has_serializable_interface) class_builder_add_interface(lambda->builder, SERIALIZABLE);
     add_write_replace(lambda);
   } else if (lambda->has_serializable_interface) {
     add_serialization_refusal(lambda->builder, "writeObject", "(Ljava/io/ObjectOutputStream;)V");
@@ -296,7 +297,7 @@ static bool add_interface(Lambda *lambda, Class *interface) {
   ClassMembers *members = class_members(interface);
   if (classfile_attribute(members->file, members->file->attributes, "PermittedSubclasses").data) return false;
   lambda->has_serializable_interface |= class_is_subtype(interface, class_load(loader_of(NULL), SERIALIZABLE));
-  builder_add_interface(lambda->builder, interface->name);
+  class_builder_add_interface(lambda->builder, interface->name);
   return true;
 }
 

@@ -69,7 +69,7 @@ static bool write_hash_code(const Record *record) {
     emit(builder, OP_IADD);
   }
   emit(builder, OP_IRETURN);
-  builder_end_method(builder, RECORD_STACK);
+  class_builder_end_method(builder, RECORD_STACK);
   return true;
 }
 
@@ -111,7 +111,7 @@ static bool write_equals(const Record *record) {
   bind_label(builder, &different);
   emit(builder, OP_ICONST_0);
   emit(builder, OP_IRETURN);
-  builder_end_method(builder, RECORD_STACK);
+  class_builder_end_method(builder, RECORD_STACK);
   return true;
 }
 

@@ -152,7 +152,7 @@ static bool lower_switch(Site *site, LabelTest *test) {
     bind_case(builder, restart, count);
   }
   emit_result(builder, (jint)count);
-  builder_end_method(builder, SWITCH_STACK);
+  class_builder_end_method(builder, SWITCH_STACK);
   return true;
 }
 
