@@ -31,6 +31,7 @@ static VmLock heap_lock;
 static bool never_collect;
 static unsigned collection_count;
 static jlong start_time;
+HeapHistory heap_history;
 
 void heap_never_collect(void) { never_collect = true; }
 
@@ -86,10 +87,22 @@ static void collect_all(const Collection *collection, jlong start) {
   sizing_after_full(fits ? collection->request : 0, collection->cause == CAUSE_REQUEST);
 }
 
+static HeapUsage usage_of(size_t used) {
+  size_t committed = sizing_committed();
+  return (HeapUsage){MIN(used, committed), committed};
+}
+
+static void record_collection(const Collection *collection, HeapUsage before, jlong start) {
+  heap_history.collections[collection->full].count++;
+  heap_history.collections[collection->full].nanos += monotonic_nanos() - start;
+  if (before.used > heap_history.peak.used) heap_history.peak = before;
+  heap_history.after_last = usage_of(used_bytes());
+}
+
 static void collect_at_safepoint(void *context) {
   const Collection *collection = context;
   jlong start = monotonic_nanos();
-  size_t used_before = used_bytes();
+  HeapUsage before = usage_of(used_bytes());
   if (vm_options.verify_heap) verify_heap("before a collection");
   if (collection->cause == CAUSE_ALLOCATION) use_huge_pages();
   for (Thread *thread = all_threads; thread; thread = thread->next) {
@@ -101,7 +114,8 @@ static void collect_at_safepoint(void *context) {
   monitors_rehash();
   if (vm_options.verify_heap) verify_heap("after a collection");
   references_end();
-  if (vm_options.log_gc) log_collection(collection, used_before, start);
+  if (vm_options.log_gc) log_collection(collection, before.used, start);
+  record_collection(collection, before, start);
   collection_count++;
 }
 
@@ -174,7 +188,5 @@ size_t heap_maximum(void) {
 
 HeapUsage heap_usage(void) {
   SCOPED_LOCK(&heap_lock);
-  size_t committed = sizing_committed();
-  size_t used = used_bytes() - (current_thread->allocation_end - current_thread->allocation_top);
-  return (HeapUsage){MIN(used, committed), committed};
+  return usage_of(used_bytes() - (current_thread->allocation_end - current_thread->allocation_top));
 }

@@ -41,6 +41,17 @@ typedef struct {
 HeapUsage heap_usage(void);
 size_t heap_maximum(void);
 
+typedef struct {
+  jlong count, nanos;
+} CollectionTotals;
+
+// Collections write this at their safepoints.
+typedef struct {
+  CollectionTotals collections[2]; // Young, then full.
+  HeapUsage peak, after_last;      // The peak is that of the usage before each collection.
+} HeapHistory;
+extern HeapHistory heap_history;
+
 // A slot outside the heap that a collector updates. A weak one is cleared when nothing else reaches its object.
 // Neither function collects.
 Object **global_root_new(void *object, bool weak);

@@ -64,6 +64,7 @@ static void acquire(Thread *thread, Monitor *monitor, size_t entries) {
     monitor->word = FUTEX_HELD;
   } else if (!futex_spin_lock(&monitor->word)) {
     __atomic_add_fetch(&monitor->users, 1, __ATOMIC_RELAXED);
+    thread->awaited = monitor;
     thread_set_status(thread, THREAD_ENTERING_MONITOR);
     blocking_begin();
     futex_lock(&monitor->word);
@@ -71,6 +72,7 @@ static void acquire(Thread *thread, Monitor *monitor, size_t entries) {
     thread_set_status(thread, THREAD_RUNNABLE);
     __atomic_sub_fetch(&monitor->users, 1, __ATOMIC_RELAXED);
   }
+  thread->awaited = NULL;
   set_owner(monitor, thread, entries);
 }
 
@@ -162,6 +164,7 @@ void monitor_wait(Object *object, jlong milliseconds) {
   Waiter waiter = {.thread = thread};
   move_waiter(&waiter, &monitor->waiting);
   __atomic_add_fetch(&monitor->users, 1, __ATOMIC_RELAXED);
+  thread->awaited = monitor;
   thread_set_status(thread, milliseconds ? THREAD_WAITING_TIMED : THREAD_WAITING);
   release(monitor);
 

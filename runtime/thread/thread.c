@@ -19,6 +19,7 @@
 #define HOLDER_FIELD(name) FIELD("java/lang/Thread$FieldHolder", name)
 
 // Guarded by threads_lock.
+ThreadCounts thread_counts;
 static Thread *spare_threads;
 static Thread *dormant[SERVICE_COUNT];
 static uint32_t user_thread_count; // Not counting daemons or the main thread. A futex word.
@@ -34,6 +35,9 @@ static void set_thread_of(Object *java_thread, Thread *thread) {
 }
 
 void thread_set_status(Thread *thread, ThreadStatus status) {
+  enum { ANY_WAITING = 0x80 };
+  if (status == THREAD_ENTERING_MONITOR) thread->blocked_count++;
+  if (status & ANY_WAITING) thread->waited_count++;
   Object *holder = thread->java_thread ? holder_of(thread->java_thread) : NULL;
   if (holder) __atomic_store_n(&FIELD_AT(jint, holder, HOLDER_FIELD("threadStatus")), status, __ATOMIC_RELEASE);
 }
@@ -54,12 +58,17 @@ static void list_add(Thread *thread) {
   thread->next = all_threads;
   if (all_threads) all_threads->previous = thread;
   all_threads = thread;
+  thread_counts.started++;
+  thread_counts.daemons += thread->daemon;
+  if (++thread_counts.live > thread_counts.peak) thread_counts.peak++;
 }
 
 // Also keeps the memory for another thread.
 static void list_remove(Thread *thread) {
   *(thread->previous ? &thread->previous->next : &all_threads) = thread->next;
   if (thread->next) thread->next->previous = thread->previous;
+  thread_counts.live--;
+  thread_counts.daemons -= thread->daemon;
   thread->next = spare_threads;
   spare_threads = thread;
   if (!thread->daemon && __atomic_sub_fetch(&user_thread_count, 1, __ATOMIC_RELEASE) == 0)
@@ -122,6 +131,7 @@ static void *os_thread_main(void *argument) {
   Thread *thread = current_thread = argument;
   arch_set_thread_register(thread);
   thread_unblock();
+  thread->os_thread = pthread_self();
   stack_bounds_set(__builtin_frame_address(0));
   run_and_end(thread);
   current_thread = NULL;
@@ -220,6 +230,7 @@ void thread_start_main(void *base_frame) {
   static Thread main_thread;
   current_thread = &main_thread;
   main_thread.stack_size = stack_size_for(0);
+  main_thread.os_thread = pthread_self();
   list_add(&main_thread);
   arch_set_thread_register(&main_thread);
   stack_bounds_adopt(base_frame);

@@ -37,6 +37,11 @@ struct Thread {
   uint32_t buffer_size;       // Of its last allocation buffer.
   bool daemon;
   bool out_of_memory; // It is making an OutOfMemoryError, and may use the heap's reserve.
+
+  // For the management beans.
+  struct Monitor *awaited; // While it is blocked on a monitor, or waits on one.
+  uintptr_t os_thread;     // Its pthread_t, or 0 until it runs.
+  uint32_t blocked_count, waited_count;
 };
 
 // Set before a second thread starts to run Java code, and never cleared. Until then locking needs no atomic

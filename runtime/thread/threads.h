@@ -9,6 +9,12 @@
 extern VmLock threads_lock;
 extern Thread *all_threads;
 
+typedef struct {
+  jlong started;
+  jint live, daemons, peak;
+} ThreadCounts;
+extern ThreadCounts thread_counts; // Guarded by threads_lock.
+
 // The values of Thread.FieldHolder.threadStatus, which are JVMTI's state bits.
 typedef enum {
   THREAD_NEW = 0,

@@ -31,7 +31,7 @@ static struct timespec read_clock(clockid_t clock) {
 
 static jlong current_time_millis(void) {
   struct timespec now = read_clock(CLOCK_REALTIME);
-  return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+  return now.tv_sec * 1000 + now.tv_nsec / NANOS_PER_MILLI;
 }
 NATIVE(SYSTEM, "currentTimeMillis", "()J", current_time_millis, NATIVE_LEAF);
 

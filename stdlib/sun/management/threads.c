@@ -1,0 +1,227 @@
+// The thread bean: counts, CPU times, what each thread waits for, and deadlocks.
+#include "runtime/thread/threads.h"
+#include "runtime/base/clock.h"
+#include "runtime/class/native.h"
+#include "runtime/heap/heap.h"
+#include "runtime/interp/call.h"
+#include "runtime/stack/records.h"
+#include "runtime/thread/monitor_table.h"
+#include "stdlib/java/lang/stack_trace.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+#define VM "sun/management/VMManagementImpl"
+#define BEAN "sun/management/ThreadImpl"
+#define INFO "java/lang/management/ThreadInfo"
+#define THREAD "java/lang/Thread"
+#define SYNCHRONIZER "java/util/concurrent/locks/AbstractOwnableSynchronizer"
+#define ELEMENTS "[Ljava/lang/StackTraceElement;"
+
+static ThreadCounts counts(void) {
+  SCOPED_LOCK(&threads_lock);
+  return thread_counts;
+}
+
+static jlong started_count(Object *) { return counts().started; }
+static jint live_count(Object *) { return counts().live; }
+static jint peak_count(Object *) { return counts().peak; }
+static jint daemon_count(Object *) { return counts().daemons; }
+NATIVE(VM, "getTotalThreadCount", "()J", started_count, 0);
+NATIVE(VM, "getLiveThreadCount", "()I", live_count, 0);
+NATIVE(VM, "getPeakThreadCount", "()I", peak_count, 0);
+NATIVE(VM, "getDaemonThreadCount", "()I", daemon_count, 0);
+
+static void reset_peak_count(void) {
+  SCOPED_LOCK(&threads_lock);
+  thread_counts.peak = thread_counts.live;
+}
+NATIVE(BEAN, "resetPeakThreadCount0", "()V", reset_peak_count, 0);
+
+static Object *get_threads(void) { return call_java(METHOD(THREAD, "getThreads", "()[L" THREAD ";")).l; }
+NATIVE(BEAN, "getThreads", "()[L" THREAD ";", get_threads, 0);
+
+static jlong id_of(const Thread *thread) { return FIELD_AT(jlong, thread->java_thread, FIELD(THREAD, "tid")); }
+
+// The caller holds threads_lock. Null unless the thread is alive.
+static Thread *thread_with_id(jlong id) {
+  for (Thread *thread = all_threads; thread; thread = thread->next)
+    if (thread->java_thread && id_of(thread) == id && thread_of(thread->java_thread)) return thread;
+  return NULL;
+}
+
+// An id of 0 stands for the current thread. A thread that is not alive has -1.
+static jlong cpu_time(jlong id, bool user_only) {
+  enum { CLOCK_KIND_MASK = 3, CLOCK_KIND_USER = 1 }; // Linux keeps a CPU clock's kind in the low bits of its id.
+  SCOPED_LOCK(&threads_lock);
+  Thread *thread = id ? thread_with_id(id) : current_thread;
+  if (!thread) return -1;
+  if (!thread->os_thread) return 0;
+  clockid_t clock;
+  struct timespec time;
+  if (pthread_getcpuclockid(thread->os_thread, &clock) != 0) return -1;
+  if (clock_gettime(user_only ? (clock & ~CLOCK_KIND_MASK) | CLOCK_KIND_USER : clock, &time) != 0) return -1;
+  return time.tv_sec * NANOS_PER_SECOND + time.tv_nsec;
+}
+
+static void cpu_times(LongArray *ids, LongArray *times, bool user_only) {
+  ROOT(ids);
+  ROOT(times);
+  for (jint i = 0; i < ids->length; i++) {
+    jlong time = cpu_time(ids->elements[i], user_only);
+    times->elements[i] = time;
+  }
+}
+
+static jlong total_time(jlong id) { return cpu_time(id, false); }
+static jlong user_time(jlong id) { return cpu_time(id, true); }
+static void total_times(LongArray *ids, LongArray *times) { cpu_times(ids, times, false); }
+static void user_times(LongArray *ids, LongArray *times) { cpu_times(ids, times, true); }
+NATIVE(BEAN, "getThreadTotalCpuTime0", "(J)J", total_time, 0);
+NATIVE(BEAN, "getThreadUserCpuTime0", "(J)J", user_time, 0);
+NATIVE(BEAN, "getThreadTotalCpuTime1", "([J[J)V", total_times, 0);
+NATIVE(BEAN, "getThreadUserCpuTime1", "([J[J)V", user_times, 0);
+NATIVE(BEAN, "setThreadCpuTimeEnabled0", "(Z)V", native_nothing, NATIVE_LEAF); // The kernel always keeps them.
+
+static ThreadStatus status_of(const Thread *thread) {
+  return FIELD_AT(jint, get_ref(thread->java_thread, FIELD(THREAD, "holder")),
+                  FIELD(THREAD "$FieldHolder", "threadStatus"));
+}
+
+// The next three functions run at a safepoint. A holder may not yet know that its thin lock was inflated.
+static Thread *monitor_holder(const Monitor *monitor) {
+  for (Thread *thread = all_threads; thread && !monitor->owner; thread = thread->next)
+    for (uint32_t i = 0; i < thread->lock_count; i++)
+      if (thread->lock_stack[i] == ref_encode(monitor->object)) return thread;
+  return monitor->owner;
+}
+
+static Object *awaited_object(const Thread *thread) {
+  if (thread->awaited) return thread->awaited->object;
+  ThreadStatus status = status_of(thread);
+  return status == THREAD_PARKED || status == THREAD_PARKED_TIMED
+             ? get_ref(thread->java_thread, FIELD(THREAD, "parkBlocker"))
+             : NULL;
+}
+
+// The java.lang.Thread that holds what this thread waits for, or null.
+static Object *awaited_holder(const Thread *thread) {
+  if (thread->awaited) {
+    Thread *holder = monitor_holder(thread->awaited);
+    return holder ? holder->java_thread : NULL;
+  }
+  Object *blocker = awaited_object(thread);
+  return object_is_instance(blocker, CLASS(SYNCHRONIZER))
+             ? get_ref(blocker, FIELD(SYNCHRONIZER, "exclusiveOwnerThread"))
+             : NULL;
+}
+
+enum { SNAPSHOT_THREAD, SNAPSHOT_LOCK, SNAPSHOT_HOLDER, SNAPSHOT_OBJECTS };
+
+typedef struct {
+  ThreadStatus status;
+  jlong blocked_count, waited_count;
+  Backtrace *backtrace;
+} Snapshot;
+
+typedef struct {
+  LongArray *ids;
+  Object **objects; // SNAPSHOT_OBJECTS for each id.
+  Snapshot *snapshots;
+  Arena *arena;
+  jint depth;
+} Snapshots;
+
+static void take_snapshots(void *context) {
+  const Snapshots *all = context;
+  for (jint i = 0; i < all->ids->length; i++) {
+    Thread *thread = thread_with_id(all->ids->elements[i]);
+    if (!thread) continue;
+    Object **objects = all->objects + SNAPSHOT_OBJECTS * i;
+    objects[SNAPSHOT_THREAD] = thread->java_thread;
+    objects[SNAPSHOT_LOCK] = awaited_object(thread);
+    objects[SNAPSHOT_HOLDER] = awaited_holder(thread);
+    all->snapshots[i] = (Snapshot){status_of(thread), thread->blocked_count, thread->waited_count, NULL};
+    if (!all->depth || !thread->base_frame) continue;
+    Backtrace *backtrace = all->snapshots[i].backtrace = ARENA_NEW(all->arena, Backtrace, 1);
+    backtrace_capture(thread, backtrace);
+    backtrace->depth = MIN(backtrace->depth, all->depth);
+  }
+}
+
+static Object *new_info(const Snapshot *snapshot, Object *const *objects) {
+  RefArray *trace = snapshot->backtrace ? stack_trace_elements(snapshot->backtrace) : NULL;
+  return new_object(METHOD(INFO, "<init>", "(L" THREAD ";ILjava/lang/Object;L" THREAD ";JJJJ" ELEMENTS ")V"),
+                    objects[SNAPSHOT_THREAD], snapshot->status, objects[SNAPSHOT_LOCK], objects[SNAPSHOT_HOLDER],
+                    snapshot->blocked_count, (jlong)-1, snapshot->waited_count, (jlong)-1, trace);
+}
+
+// A negative depth asks for whole stacks.
+static void get_infos(LongArray *ids, jint depth, RefArray *infos) {
+  ROOT(infos);
+  SCOPED_ARENA(arena);
+  jint count = ids->length;
+  Snapshots all = {ids, ARENA_NEW(&arena, Object *, SNAPSHOT_OBJECTS * count), ARENA_NEW(&arena, Snapshot, count),
+                   &arena, depth < 0 ? BACKTRACE_LIMIT : depth};
+  ROOT(all.ids);
+  ROOT_ARRAY(all.objects, SNAPSHOT_OBJECTS * count);
+  at_safepoint(take_snapshots, &all);
+  for (jint i = 0; i < count; i++) {
+    Object **objects = all.objects + SNAPSHOT_OBJECTS * i;
+    Object *info = objects[SNAPSHOT_THREAD] ? new_info(&all.snapshots[i], objects) : NULL;
+    array_set(infos, i, info);
+  }
+}
+NATIVE(BEAN, "getThreadInfo1", "([JI[L" INFO ";)V", get_infos, 0);
+
+// Java has refused a request for held monitors or synchronizers.
+static RefArray *dump_threads(LongArray *ids, jboolean, jboolean, jint depth) {
+  if (!ids) ids = (LongArray *)call_java(METHOD(BEAN, "threadIds", "([L" THREAD ";)[J"), get_threads()).l;
+  ROOT(ids);
+  RefArray *infos = heap_new_array(CLASS("[L" INFO ";"), ids->length);
+  ROOT(infos);
+  get_infos(ids, depth, infos);
+  return infos;
+}
+NATIVE(BEAN, "dumpThreads0", "([JZZI)[L" INFO ";", dump_threads, 0);
+
+typedef struct {
+  bool monitors_only;
+  VECTOR(jlong) ids;
+} Deadlocks;
+
+static void deadlocks_free(Deadlocks *deadlocks) { free(deadlocks->ids.items); }
+
+// The thread that must act before this one can go on, or null.
+static Thread *blocked_by(const Thread *thread, bool monitors_only) {
+  if (thread->awaited ? status_of(thread) != THREAD_ENTERING_MONITOR : monitors_only) return NULL;
+  Object *holder = awaited_holder(thread);
+  return holder ? thread_of(holder) : NULL;
+}
+
+static void find_cycles(void *context) {
+  Deadlocks *deadlocks = context;
+  for (Thread *thread = all_threads; thread; thread = thread->next) {
+    Thread *next = blocked_by(thread, deadlocks->monitors_only);
+    for (jint steps = 0; next && next != thread && steps < thread_counts.live; steps++)
+      next = blocked_by(next, deadlocks->monitors_only);
+    if (next == thread) VECTOR_PUSH(&deadlocks->ids, id_of(thread));
+  }
+}
+
+static LongArray *find_deadlocks(bool monitors_only) {
+  Deadlocks deadlocks = {.monitors_only = monitors_only};
+  DEFER(deadlocks_free, &deadlocks);
+  at_safepoint(find_cycles, &deadlocks);
+  if (!deadlocks.ids.count) return NULL;
+  LongArray *ids = heap_new_array(CLASS("[J"), (jint)deadlocks.ids.count);
+  for (jint i = 0; i < ids->length; i++) ids->elements[i] = deadlocks.ids.items[i];
+  return ids;
+}
+
+// The library's own findDeadlockedThreads would refuse, because the synchronizers that a thread holds cannot be listed.
+static LongArray *find_all_deadlocks(Object *) { return find_deadlocks(false); }
+static LongArray *find_monitor_deadlocks(Object *) { return find_deadlocks(true); }
+NATIVE(BEAN, "findDeadlockedThreads", "()[J", find_all_deadlocks, NATIVE_REPLACES);
+NATIVE(BEAN, "findMonitorDeadlockedThreads", "()[J", find_monitor_deadlocks, NATIVE_REPLACES);
