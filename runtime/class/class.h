@@ -34,6 +34,10 @@ enum {
   CLASS_HAS_INITIALIZER = 4, // It declares <clinit>.
   CLASS_HAS_DEFAULTS = 8,    // An interface that declares an instance method with a body.
   CLASS_GENERATED = 16,      // Made by lower_call_site: trusted, and exempt from access checks.
+  CLASS_TRUSTED = 32,        // Not verified, and the JDK's internal annotations count.
+  CLASS_HAS_BINDINGS = 64,   // stdlib implements or replaces some of its methods.
+  CLASS_HAS_MAIN = 128,      // It declares `public static void main(String[])`.
+  CLASS_UNLOADABLE = 256,    // It dies with its mirror, which each of its instances and frames must keep alive.
 };
 
 enum { DISPLAY_SIZE = 8, ITABLE_HASH_SHIFT = 20 };
@@ -64,11 +68,12 @@ struct Class {
   Itable itable;
   LowAddress element; // The component class of an array class.
   Ref mirror;
-  uint16_t depth;  // Of its own place in the display. Object has 0.
+  uint16_t depth;  // Of its own place in the display. Object has 0, as has a class with no place there.
   uint16_t access; // As in the class file.
   uint16_t flags;
   uint16_t interface_count;
   uint32_t vtable_length;
+  uint16_t initializer_index, main_index; // Of the methods that CLASS_HAS_INITIALIZER and CLASS_HAS_MAIN promise.
   const uint64_t *long_ref_mask;  // The whole reference map of an instance larger than 256 bytes, else null.
   const LowAddress *deep_display; // The whole display where depth >= DISPLAY_SIZE, else null.
   const char *name;               // "java/lang/String", "[I", "int".
@@ -143,6 +148,9 @@ typedef struct ClassMembers {
 // Never collects or throws, and any thread may call it.
 ClassMembers *class_members(Class *class);
 
+// Zeroed C memory that lives as long as the class. Never collects or throws, and any thread may call it.
+void *class_allocate(Class *class, size_t size);
+
 static inline bool class_is_interface(const Class *class) { return class->access & ACC_INTERFACE; }
 static inline bool class_is_array(const Class *class) { return class->layout >= LAYOUT_REF_ARRAY; }
 static inline Class *class_element(const Class *class) { return low_pointer(class->element); }
@@ -167,6 +175,8 @@ bool class_is_subtype(const Class *class, const Class *target);
 static inline bool object_is_instance(const void *object, const Class *target) {
   return object && (object_class(object) == target || class_is_subtype(object_class(object), target));
 }
+// The innermost element class of an array class; any other class is its own.
+Class *class_base_element(const Class *class);
 bool class_same_package(const Class *a, const Class *b);
 // "java.lang.String", as Class.getName has it.
 const char *class_external_name(Arena *arena, const Class *class);

@@ -26,7 +26,9 @@ typedef struct {
   KnownAnswer answer;
 } Known;
 
+// The first ends the process if the JDK has no such class or member; the second returns false.
 void known_resolve(Known *known);
+bool known_try_resolve(Known *known);
 
 static inline const Known *known_get(Known *known) {
   if (UNLIKELY(!__atomic_load_n(&known->answer.class, __ATOMIC_ACQUIRE))) known_resolve(known);
@@ -49,3 +51,6 @@ static inline const Known *known_get(Known *known) {
 
 // All the uses in this program.
 Known *known_all(size_t *count);
+
+// Describes any class's static method for call_java, without needing the class's members.
+Known known_static_method(Class *class, uint16_t index, const char *name, const char *descriptor);

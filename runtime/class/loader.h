@@ -3,7 +3,19 @@
 // - Every function here may collect and throw, unless it says otherwise.
 #pragma once
 
+#include "runtime/base/map.h"
 #include "runtime/class/class.h"
+
+// Only runtime/class looks inside, holding the metadata lock.
+struct Loader {
+  Object *object;  // Of a loader that the program made. The built-in ones are in `vm_roots`.
+  Map classes;     // Those that it defined. For a loader that the program made, also those that it got from others.
+  Map generated;   // By name.
+  Map constraints; // By class name.
+};
+
+// Empty when zeroed. Image classes point here.
+extern Loader builtin_loaders[BUILTIN_LOADER_COUNT];
 
 // Never collect.
 Loader *loader_builtin(BuiltinLoader which);
@@ -18,6 +30,12 @@ Class *class_primitive(char kind);
 // null.
 Class *class_find(Loader *loader, const char *name);
 Class *class_load(Loader *loader, const char *name);
+// Throws ClassNotFoundException instead: the loader's own, if it threw one.
+Class *class_for_name(Loader *loader, const char *name);
+// What the loader has already given for this name, or null. Never collects.
+Class *class_find_loaded(Loader *loader, const char *name);
+// The class that a built-in loader itself defines under this name, without asking its parents, or null.
+Class *class_find_own(BuiltinLoader which, const char *name);
 // The class of the field type that starts at `type`, primitives and void included.
 Class *class_load_type(Loader *loader, const char *type);
 Class *class_array_of(Class *element);
@@ -29,6 +47,8 @@ typedef struct {
   Class *host;      // For a hidden nestmate or a generated class.
   uint16_t flags;   // CLASS_HIDDEN, CLASS_GENERATED.
   bool trusted;     // Skips verification, and honours the JDK's internal annotations.
+  bool weak;        // A hidden class that its loader does not keep alive.
+  Object *protection_domain, *class_data; // For the mirror. They need no roots.
 } ClassDefinition;
 
 // A generated class has a name that is unique in its loader and the same in every run. If one of that name is in the
@@ -41,3 +61,13 @@ Class *class_find_generated(Loader *loader, const char *name);
 void classes_each(void (*visit)(Class *class, void *context), void *context);
 // The mirrors of those classes, the loaders' objects, and `vm_roots`.
 void classes_visit_roots(RootVisitor *visitor);
+
+// A collection that unloads classes starts from these instead. It must reach a CLASS_UNLOADABLE class's mirror from
+// each of the class's instances and frames.
+void classes_visit_permanent_roots(RootVisitor *visitor);
+// Shows the roots that the above leaves out; `survivor` returns null for a dead object. Frees the dead classes and
+// loaders, so their instances must not be looked at again. Returns whether any class died.
+bool classes_unload(RootVisitor *survivor);
+
+// Loads the classes that C code names, before there can be any object, and then gives them mirrors.
+void classes_bootstrap(void);

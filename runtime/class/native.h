@@ -41,6 +41,8 @@ static inline void native_nothing(void) {}
 
 // Null when nothing is bound. Never collects.
 const NativeBinding *native_find(const char *class_name, const char *name, const char *descriptor);
+// Steps through the bindings of one class: start from null, which also marks the end.
+const NativeBinding *native_next_of_class(const char *class_name, const NativeBinding *previous);
 const NativeBinding *native_all(size_t *count);
 
 // The static method that runs in place of a method bound by REPLACE. Never collects once its class is loaded, which is

@@ -28,3 +28,11 @@ _Noreturn void throw_selection_error(Class *receiver, Method *resolved, Method *
 // `class_keep` returns the index to get the object by. `class_kept` never collects.
 uint32_t class_keep(Class *class, Object *object);
 Object *class_kept(const Class *class, uint32_t index);
+
+// Parts of resolution that method handles need too.
+// Makes the loaders of `from` and `owner` agree on the types of a member, or throws LinkageError.
+void check_member_constraints(Class *from, Class *owner, const char *name, const char *descriptor);
+// The method that invokespecial in `from` runs, for a reference through `named`. Throws if that is abstract.
+Method *method_select_special(Class *from, Class *named, Method *resolved);
+// Throws a remembered linkage error anew: same class, message and cause, with the present stack trace.
+_Noreturn void throw_again(Object *error);

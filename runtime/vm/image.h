@@ -9,6 +9,7 @@ typedef struct {
   Ref loaders[BUILTIN_LOADER_COUNT]; // The boot loader's is null.
   Ref boot_packages;                 // The boot loader's table from package to Module.
   Ref boot_unnamed_module;
+  Ref module_count; // An int[1]: how many modules have been given an id.
 } VmRoots;
 
 extern VmRoots vm_roots;

@@ -1,0 +1,131 @@
+// The classes and loaders that exist in this process, what they keep alive, and their unloading.
+//
+// A class lives as long as its mirror. The mirror refers to its loader, and a loader to the mirrors of all the classes
+// in its tables, so whatever a live class has resolved is alive too.
+#include "runtime/class/internal.h"
+#include "runtime/heap/heap.h"
+#include "runtime/vm/options.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+Loader builtin_loaders[BUILTIN_LOADER_COUNT];
+
+static VECTOR(Class *) classes;
+static VECTOR(Loader *) loaders; // Those that the program made.
+
+Loader *loader_builtin(BuiltinLoader which) { return &builtin_loaders[which]; }
+
+BuiltinLoader loader_kind(const Loader *loader) {
+  return loader_is_builtin(loader) ? (BuiltinLoader)(loader - builtin_loaders) : BUILTIN_LOADER_COUNT;
+}
+
+Object *loader_object(const Loader *loader) {
+  return loader_is_builtin(loader) ? ref_decode(vm_roots.loaders[loader_kind(loader)]) : loader->object;
+}
+
+Loader *loader_of(Object *class_loader) {
+  if (!class_loader) return loader_builtin(LOADER_BOOT);
+  Loader **slot = &FIELD_AT(Loader *, class_loader, FIELD("java/lang/ClassLoader", "vm_loader"));
+  Loader *loader = __atomic_load_n(slot, __ATOMIC_ACQUIRE);
+  if (loader) return loader;
+  // These classes have one instance each, which defines modules before it gets into `vm_roots`.
+  const Class *class = object_class(class_loader);
+  if (class == CLASS("jdk/internal/loader/ClassLoaders$AppClassLoader")) return loader_builtin(LOADER_APP);
+  if (class == CLASS("jdk/internal/loader/ClassLoaders$PlatformClassLoader")) return loader_builtin(LOADER_PLATFORM);
+  HOLD_METADATA_LOCK();
+  if (*slot) return *slot;
+  loader = must_allocate(sizeof *loader);
+  loader->object = class_loader;
+  VECTOR_PUSH(&loaders, loader);
+  __atomic_store_n(slot, loader, __ATOMIC_RELEASE);
+  return loader;
+}
+
+void loader_keep(Loader *loader, Object *mirror) {
+  ROOT(mirror);
+  RefArray *link = heap_new_array(CLASS("[Ljava/lang/Object;"), 2);
+  size_t list = FIELD("java/lang/ClassLoader", "vm_classes");
+  array_set(link, 0, mirror);
+  HOLD_METADATA_LOCK();
+  array_set(link, 1, get_ref(loader->object, list));
+  set_ref(loader->object, list, link);
+}
+
+static ImageClassKind image_class_kind(const Class *class) {
+  if (class->primitive) return IMAGE_PRIMITIVE;
+  return class->flags & (CLASS_GENERATED | CLASS_HIDDEN) ? IMAGE_GENERATED : IMAGE_NAMED;
+}
+
+Class *image_find_class(const Loader *loader, const char *name, ImageClassKind kind) {
+  if (!vm_image || !loader_is_builtin(loader)) return NULL;
+  for (uint32_t at = hash_text(HASH_SEED, name);; at++) {
+    Class *class = low_pointer(vm_image->classes[at & vm_image->class_mask]);
+    if (!class || (class->loader == loader && image_class_kind(class) == kind && same_text(class->name, name)))
+      return class;
+  }
+}
+
+void registry_add(Class *class, Object *mirror) {
+  if (mirror) mirror_attach(class, mirror);
+  VECTOR_PUSH(&classes, class);
+  if (vm_options.log_classes && class->members->file) fprintf(stderr, "[class] loaded %s\n", class->name);
+}
+
+void classes_each(void (*visit)(Class *class, void *context), void *context) {
+  for (uint32_t i = 0;; i++) {
+    metadata_lock();
+    Class *class = i < classes.count ? classes.items[i] : NULL;
+    metadata_unlock();
+    if (!class) return;
+    visit(class, context);
+  }
+}
+
+void classes_visit_permanent_roots(RootVisitor *visitor) {
+  for (size_t i = 0; i < sizeof vm_roots / sizeof(Ref); i++) visit_ref(visitor, (Ref *)&vm_roots + i);
+  VECTOR_EACH (class, &classes)
+    if (!((*class)->flags & CLASS_UNLOADABLE)) visit_ref(visitor, &(*class)->mirror);
+}
+
+static void visit_unloadable(RootVisitor *visitor) {
+  VECTOR_EACH (class, &classes)
+    if ((*class)->flags & CLASS_UNLOADABLE) visit_ref(visitor, &(*class)->mirror);
+  VECTOR_EACH (loader, &loaders) visit_pointer(visitor, &(*loader)->object);
+}
+
+void classes_visit_roots(RootVisitor *visitor) {
+  classes_visit_permanent_roots(visitor);
+  visit_unloadable(visitor);
+}
+
+static void free_loader(Loader *loader) {
+  constraints_release(loader);
+  map_free(&loader->classes);
+  map_free(&loader->generated);
+  free(loader);
+}
+
+bool classes_unload(RootVisitor *survivor) {
+  visit_unloadable(survivor);
+  uint32_t live = 0;
+  VECTOR_EACH (loader, &loaders) {
+    if ((*loader)->object)
+      loaders.items[live++] = *loader;
+    else
+      free_loader(*loader);
+  }
+  loaders.count = live;
+  constraints_forget_dead_classes();
+
+  uint32_t before = classes.count;
+  live = 0;
+  VECTOR_EACH (class, &classes) {
+    if ((*class)->mirror || !((*class)->flags & CLASS_UNLOADABLE))
+      classes.items[live++] = *class;
+    else
+      class_destroy(*class);
+  }
+  classes.count = live;
+  return live < before;
+}
