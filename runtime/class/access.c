@@ -22,7 +22,8 @@ const char *class_access_refusal(Arena *arena, const Class *from, const Class *t
   Verdict verdict = judge(from, target);
   if (verdict == ALLOWED) return NULL;
   if (verdict == NOT_PUBLIC) return "";
-  const char *user = module_describe(arena, class_module(from)), *provider = module_describe(arena, class_module(target));
+  const char *user = module_describe(arena, class_module(from)),
+             *provider = module_describe(arena, class_module(target));
   const char *reason = verdict == NOT_READ ? arena_format(arena, "%s does not read %s", user, provider)
                                            : arena_format(arena, "%s does not export %s to %s", provider,
                                                           class_package_name(arena, target), user);

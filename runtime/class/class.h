@@ -74,9 +74,9 @@ struct Class {
   uint16_t interface_count;
   uint32_t vtable_length;
   uint16_t initializer_index, main_index; // Of the methods that CLASS_HAS_INITIALIZER and CLASS_HAS_MAIN promise.
-  const uint64_t *long_ref_mask;  // The whole reference map of an instance larger than 256 bytes, else null.
-  const LowAddress *deep_display; // The whole display where depth >= DISPLAY_SIZE, else null.
-  const char *name;               // "java/lang/String", "[I", "int".
+  const uint64_t *long_ref_mask;          // The whole reference map of an instance larger than 256 bytes, else null.
+  const LowAddress *deep_display;         // The whole display where depth >= DISPLAY_SIZE, else null.
+  const char *name;                       // "java/lang/String", "[I", "int".
   Class *super;
   Class **interfaces; // Direct ones.
   Class *array;       // The class of arrays of this class, once made.
@@ -177,6 +177,8 @@ static inline bool object_is_instance(const void *object, const Class *target) {
 }
 // The innermost element class of an array class; any other class is its own.
 Class *class_base_element(const Class *class);
+// How much of an internal name is the package's, without the last slash.
+size_t package_length(const char *class_name);
 bool class_same_package(const Class *a, const Class *b);
 // "java.lang.String", as Class.getName has it.
 const char *class_external_name(Arena *arena, const Class *class);

@@ -206,8 +206,8 @@ Class *class_create(const ClassDefinition *definition, ArchiveEntry origin) {
   load_supertypes(&draft, metadata);
   if (!(draft.flags & CLASS_TRUSTED)) check_supertypes(&draft);
   if (draft.flags & CLASS_UNLOADABLE)
-    charge(metadata, sizeof(Class) + bytes.size + file->method_count * sizeof(Method) +
-                         file->constant_count * sizeof(Constant));
+    charge(metadata,
+           sizeof(Class) + bytes.size + file->method_count * sizeof(Method) + file->constant_count * sizeof(Constant));
   metadata_derive(metadata, &draft);
   layout_describe_instances(metadata, &draft);
   note_special_methods(&draft);

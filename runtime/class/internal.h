@@ -125,9 +125,6 @@ bool class_list_contains(const ClassFile *file, Bytes list, const char *name);
 // hierarchy_checks.c. Throws unless the class may extend and implement what it does.
 void check_supertypes(Class *class);
 
-// class.c. How much of an internal name is the package's, without the last slash.
-size_t package_length(const char *class_name);
-
 static inline bool class_is_named(const Class *class, const char *name) {
   return class->loader == &builtin_loaders[LOADER_BOOT] && same_text(class->name, name);
 }

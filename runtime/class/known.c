@@ -46,8 +46,7 @@ bool known_try_resolve(Known *known) {
 }
 
 void known_resolve(Known *known) {
-  if (!known_try_resolve(known))
-    fatal("the JDK has no %s %s%s", known->class_name, known->name, known->descriptor);
+  if (!known_try_resolve(known)) fatal("the JDK has no %s %s%s", known->class_name, known->name, known->descriptor);
 }
 
 Known known_static_method(Class *class, uint16_t index, const char *name, const char *descriptor) {

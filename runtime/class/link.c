@@ -17,7 +17,9 @@ static Class *class_named(ClassOracle *oracle, const char *name) {
   return class_load(verified->loader, name);
 }
 
-static bool is_interface(ClassOracle *oracle, const char *name) { return class_is_interface(class_named(oracle, name)); }
+static bool is_interface(ClassOracle *oracle, const char *name) {
+  return class_is_interface(class_named(oracle, name));
+}
 
 // The verifier climbs the hierarchy by names, and the class's loader need not know those of other loaders' ancestors.
 static const char *super_name(ClassOracle *questions, const char *name) {
@@ -48,7 +50,8 @@ static void verify(Class *class) {
 static void constrain_override(const Class *class, const Method *selected, const Method *inherited) {
   if (selected->owner->loader == inherited->owner->loader) return;
   SCOPED_ARENA(arena);
-  const char *type = constraints_impose(&arena, selected->owner->loader, inherited->owner->loader, selected->descriptor);
+  const char *type =
+      constraints_impose(&arena, selected->owner->loader, inherited->owner->loader, selected->descriptor);
   if (!type) return;
   throw_new("java/lang/LinkageError",
             "loader constraint violation for class %s: when selecting overriding method '%s' the class loader %s of "

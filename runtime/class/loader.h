@@ -42,12 +42,12 @@ Class *class_array_of(Class *element);
 
 typedef struct {
   Loader *loader;
-  const char *name; // The name that the file must have, or null.
-  Bytes bytes;      // Copied.
-  Class *host;      // For a hidden nestmate or a generated class.
-  uint16_t flags;   // CLASS_HIDDEN, CLASS_GENERATED.
-  bool trusted;     // Skips verification, and honours the JDK's internal annotations.
-  bool weak;        // A hidden class that its loader does not keep alive.
+  const char *name;                       // The name that the file must have, or null.
+  Bytes bytes;                            // Copied.
+  Class *host;                            // For a hidden nestmate or a generated class.
+  uint16_t flags;                         // CLASS_HIDDEN, CLASS_GENERATED.
+  bool trusted;                           // Skips verification, and honours the JDK's internal annotations.
+  bool weak;                              // A hidden class that its loader does not keep alive.
   Object *protection_domain, *class_data; // For the mirror. They need no roots.
 } ClassDefinition;
 
@@ -59,7 +59,11 @@ Class *class_find_generated(Loader *loader, const char *name);
 
 // Shows every class that was created in this process, in order of creation. Never collects.
 void classes_each(void (*visit)(Class *class, void *context), void *context);
-// The mirrors of those classes, the loaders' objects, and `vm_roots`.
+// Shows the named classes that a loader has defined, the image's included. `visit` must not collect or throw.
+void loader_each_class(const Loader *loader, void (*visit)(Class *class, void *context), void *context);
+// Any of those classes in the package of this internal name, or null. Never collects.
+Class *loader_class_in_package(const Loader *loader, const char *package);
+// The mirrors of the classes that were created in this process, the loaders' objects, and `vm_roots`.
 void classes_visit_roots(RootVisitor *visitor);
 
 // A collection that unloads classes starts from these instead. It must reach a CLASS_UNLOADABLE class's mirror from

@@ -197,21 +197,10 @@ static void add_package(Object *module, const char *name) {
   insert_package(table_of_module(module), package);
 }
 
-static bool has_class_in_package(const Loader *loader, const char *name) {
-  HOLD_METADATA_LOCK();
-  for (uint32_t i = 0; i < loader->classes.capacity; i++) {
-    const Class *class = loader->classes.entries[i].value;
-    if (class && class->loader == loader && package_length(class->name) == strlen(name) &&
-        strncmp(class->name, name, strlen(name)) == 0)
-      return true;
-  }
-  return false;
-}
-
 static void check_package_is_free(Arena *arena, Object *module, const char *name) {
   const Loader *loader = loader_of(module_loader(module));
   RefArray *taken = find_package(table_of_module(module), name, strlen(name));
-  if (!taken && (loader_is_builtin(loader) || !has_class_in_package(loader, name))) return;
+  if (!taken && (loader_is_builtin(loader) || !loader_class_in_package(loader, name))) return;
   const char *holder = "the unnamed module";
   if (taken)
     holder = arena_format(arena, "another module, %s,",

@@ -82,6 +82,36 @@ void classes_each(void (*visit)(Class *class, void *context), void *context) {
   }
 }
 
+void loader_each_class(const Loader *loader, void (*visit)(Class *class, void *context), void *context) {
+  for (uint32_t i = 0; vm_image && loader_is_builtin(loader) && i <= vm_image->class_mask; i++) {
+    Class *class = low_pointer(vm_image->classes[i]);
+    if (class && class->loader == loader && image_class_kind(class) == IMAGE_NAMED && !class_is_array(class))
+      visit(class, context);
+  }
+  HOLD_METADATA_LOCK();
+  for (uint32_t i = 0; i < loader->classes.capacity; i++) {
+    Class *class = loader->classes.entries[i].value;
+    if (class && class->loader == loader) visit(class, context);
+  }
+}
+
+typedef struct {
+  const char *name;
+  Class *found;
+} PackageSearch;
+
+static void match_package(Class *class, void *context) {
+  PackageSearch *search = context;
+  size_t length = package_length(class->name);
+  if (!search->found && strncmp(class->name, search->name, length) == 0 && !search->name[length]) search->found = class;
+}
+
+Class *loader_class_in_package(const Loader *loader, const char *package) {
+  PackageSearch search = {package, NULL};
+  loader_each_class(loader, match_package, &search);
+  return search.found;
+}
+
 void classes_visit_permanent_roots(RootVisitor *visitor) {
   for (size_t i = 0; i < sizeof vm_roots / sizeof(Ref); i++) visit_ref(visitor, (Ref *)&vm_roots + i);
   VECTOR_EACH (class, &classes)

@@ -73,6 +73,8 @@ static void *resolve_class_once(Class *from, uint16_t index) {
   const ClassFile *file = class_members(from)->file;
   ClassReference reference = {from, NULL, constant_text(file, index)};
   if (same_text(reference.name, file->name)) return settle(from, index, from); // No loader finds a hidden class.
+  if (from->flags & CLASS_GENERATED && from->host && same_text(reference.name, from->host->name))
+    return settle(from, index, from->host);
   Object *error = try_call(load_and_check, &reference);
   if (!error) return settle(from, index, reference.result);
   if (!object_is_instance(error, CLASS("java/lang/LinkageError"))) throw_object(error);

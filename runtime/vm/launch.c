@@ -1,0 +1,127 @@
+// Runs the main class as the `java` launcher does, and shuts the VM down.
+#include "runtime/class/loader.h"
+#include "runtime/class/names.h"
+#include "runtime/class/resolve.h"
+#include "runtime/heap/heap.h"
+#include "runtime/heap/strings.h"
+#include "runtime/interp/call.h"
+#include "runtime/stack/throw.h"
+#include "runtime/vm/boot.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define WITH_ARGUMENTS "([Ljava/lang/String;)V"
+
+typedef struct {
+  int argument_count;
+  char **arguments;
+  Class *class;
+  Method *main; // Null for a `public static void main(String[])` of the class itself, which needs no members.
+} Launch;
+
+static bool is_ascii(const char *text) {
+  while (*text && !(*text & 0x80)) text++;
+  return !*text;
+}
+
+static Object *decode_argument(const char *text) {
+  if (is_ascii(text)) return string_new(text);
+  ByteArray *bytes = heap_new_array(CLASS("[B"), (jint)strlen(text));
+  ROOT(bytes);
+  memcpy(bytes->elements, text, (size_t)bytes->length);
+  Object *encoding = call_java(METHOD("jdk/internal/util/StaticProperty", "jnuEncoding", "()Ljava/lang/String;")).l;
+  return new_object(METHOD("java/lang/String", "<init>", "([BLjava/lang/String;)V"), bytes, encoding);
+}
+
+static RefArray *argument_array(const Launch *launch) {
+  RefArray *array = heap_new_array(CLASS("[Ljava/lang/String;"), launch->argument_count);
+  ROOT(array);
+  for (int i = 0; i < launch->argument_count; i++) {
+    Object *argument = decode_argument(launch->arguments[i]);
+    array_set(array, i, argument);
+  }
+  return array;
+}
+
+static Method *callable(Method *method) { return method && !(method->access & ACC_PRIVATE) ? method : NULL; }
+
+Method *launch_find_main(Class *class) {
+  return callable(lookup_method(class, "main", WITH_ARGUMENTS)) ?: callable(lookup_method(class, "main", "()V"));
+}
+
+const char *launch_refusal(Class *class) {
+  if (class->flags & CLASS_HAS_MAIN) return NULL;
+  const Method *main = launch_find_main(class);
+  if (!main) return "it has no main method; define one as: public static void main(String[] args)";
+  if (main->access & ACC_STATIC) return NULL;
+  if (class->access & ACC_ABSTRACT) return "its main method is not static, and the class is abstract";
+  if (!callable(class_declared_method(class, "<init>", "()V")))
+    return "its main method is not static, and it has no constructor without parameters that is not private";
+  return NULL;
+}
+
+static void load_main_class(void *context) {
+  Launch *launch = context;
+  Object *chosen = get_ref(class_mirror(CLASS("java/lang/ClassLoader")), FIELD("java/lang/ClassLoader", "scl"));
+  launch->class = class_for_name(chosen ? loader_of(chosen) : loader_builtin(LOADER_APP), archive_program().main_class);
+  class_link(launch->class);
+  if (!(launch->class->flags & CLASS_HAS_MAIN)) launch->main = launch_find_main(launch->class);
+}
+
+static Object *instantiate(Class *class) {
+  Object *instance = heap_new(class);
+  ROOT(instance);
+  call_method(class_declared_method(class, "<init>", "()V"), &(Value){.l = instance});
+  return instance;
+}
+
+static void call_main(void *context) {
+  const Launch *launch = context;
+  Class *class = launch->class;
+  class_initialize(class);
+  RefArray *arguments = argument_array(launch);
+  ROOT(arguments);
+  if (!launch->main) {
+    Known main = known_static_method(class, class->main_index, "main", WITH_ARGUMENTS);
+    call_java(&main, arguments);
+  } else if (launch->main->access & ACC_STATIC) {
+    call_method(launch->main, &(Value){.l = (Object *)arguments});
+  } else {
+    Object *instance = instantiate(class);
+    Method *selected = method_select(class, launch->main);
+    if (selected->access & ACC_ABSTRACT) throw_selection_error(class, launch->main, selected);
+    call_method(selected, (Value[]){{.l = instance}, {.l = (Object *)arguments}});
+  }
+}
+
+static const char *describe_exception(Arena *arena, const Object *exception) {
+  const Object *message = get_ref(exception, FIELD("java/lang/Throwable", "detailMessage"));
+  return arena_format(arena, "%s: %s", class_external_name(arena, object_class(exception)),
+                      message ? string_to_utf8(arena, message) : "");
+}
+
+// Returns the exit code.
+static int run(Launch *launch) {
+  SCOPED_ARENA(arena);
+  Object *thrown = try_call(load_main_class, launch);
+  const char *refusal = thrown ? describe_exception(&arena, thrown) : launch_refusal(launch->class);
+  if (refusal) {
+    fprintf(stderr, "Error: cannot run main class %s: %s\n", dotted_name(&arena, archive_program().main_class),
+            refusal);
+    return 1;
+  }
+  thrown = try_call(call_main, launch);
+  if (thrown) thread_dispatch_uncaught(thrown);
+  return thrown != NULL;
+}
+
+static void run_shutdown_hooks(void *) { call_java(METHOD("java/lang/Shutdown", "shutdown", "()V")); }
+
+void vm_run_main(int argument_count, char **arguments) {
+  int code = run(&(Launch){.argument_count = argument_count, .arguments = arguments});
+  thread_finish_main();
+  try_call(run_shutdown_hooks, NULL);
+  exit(code);
+}
