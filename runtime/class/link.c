@@ -8,7 +8,6 @@
 typedef struct {
   ClassOracle questions;
   Class *class;
-  Class *last_super; // The class whose name `super_name` gave last.
 } Oracle;
 
 static Class *class_named(ClassOracle *oracle, const char *name) {
@@ -21,16 +20,20 @@ static bool is_interface(ClassOracle *oracle, const char *name) {
   return class_is_interface(class_named(oracle, name));
 }
 
-// The verifier climbs the hierarchy by names, and the class's loader need not know those of other loaders' ancestors.
-static const char *super_name(ClassOracle *questions, const char *name) {
-  Oracle *oracle = (Oracle *)questions;
-  bool is_climbing = oracle->last_super && name == oracle->last_super->name;
-  oracle->last_super = (is_climbing ? oracle->last_super : class_named(questions, name))->super;
-  return oracle->last_super ? oracle->last_super->name : NULL;
+static const char *super_name(ClassOracle *oracle, const char *name) {
+  const Class *super = class_named(oracle, name)->super;
+  return super ? super->name : NULL;
+}
+
+static bool is_subclass(ClassOracle *oracle, const char *name, const char *ancestor) {
+  const Class *target = class_named(oracle, ancestor);
+  return !class_is_interface(target) && class_is_subtype(class_named(oracle, name), target);
 }
 
 static bool is_protected_elsewhere(ClassOracle *oracle, const char *name, const char *member, const char *descriptor) {
-  Class *verified = ((Oracle *)oracle)->class, *named = class_named(oracle, name);
+  Class *verified = ((Oracle *)oracle)->class, *named = verified->super;
+  while (named && !same_text(named->name, name)) named = named->super;
+  if (!named) return false;
   if (descriptor[0] == '(') {
     const Method *method = lookup_method(named, member, descriptor);
     return method && method->access & ACC_PROTECTED && !class_same_package(verified, method->owner);
@@ -41,7 +44,7 @@ static bool is_protected_elsewhere(ClassOracle *oracle, const char *name, const 
 
 static void verify(Class *class) {
   SCOPED_ARENA(arena);
-  Oracle oracle = {.questions = {is_interface, super_name, is_protected_elsewhere}, .class = class};
+  Oracle oracle = {.questions = {is_interface, super_name, is_subclass, is_protected_elsewhere}, .class = class};
   ClassError error;
   if (!verify_class(&arena, class_members(class)->file, &oracle.questions, &error))
     throw_new(error.type, "%s", error.message);

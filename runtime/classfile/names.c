@@ -24,10 +24,10 @@ bool is_legal_utf8(const uint8_t *text, size_t size, bool allows_long_forms) {
   return true;
 }
 
-// Every character beyond ASCII counts as a letter, and control characters are ignorable parts of an identifier.
+// Every character beyond ASCII counts as a letter.
 static bool fits_identifier(uint8_t c, bool is_first) {
   if (c >= 0x80 || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '$') return true;
-  return !is_first && ((c >= '0' && c <= '9') || c <= 8 || (c >= 0x0E && c <= 0x1B) || c == 0x7F);
+  return !is_first && c >= '0' && c <= '9';
 }
 
 static bool is_legal_name(const Parser *parser, const char *name, size_t size, NameKind kind) {
@@ -35,8 +35,7 @@ static bool is_legal_name(const Parser *parser, const char *name, size_t size, N
   for (size_t i = 0; i < size; i++) {
     char c = name[i];
     if (c == '/') {
-      if (kind != CLASS_NAME || (i > 0 && name[i - 1] == '/')) return false;
-      if (!is_old && (i == 0 || i + 1 == size)) return false;
+      if (kind != CLASS_NAME || i + 1 == size || (i > 0 ? name[i - 1] == '/' : !is_old)) return false;
     } else if (is_old) {
       if (!fits_identifier((uint8_t)c, i == 0)) return false;
     } else if (c == '.' || c == ';' || c == '[' || (kind == METHOD_NAME && (c == '<' || c == '>'))) {
@@ -66,8 +65,7 @@ static bool is_field_type(Parser *parser, const char *type) {
 }
 
 void check_class_name(Parser *parser, const char *name) {
-  bool is_legal = *name == '[' ? is_field_type(parser, name)
-                               : *name != '<' && is_legal_name(parser, name, strlen(name), CLASS_NAME);
+  bool is_legal = *name == '[' ? is_field_type(parser, name) : is_legal_name(parser, name, strlen(name), CLASS_NAME);
   REQUIRE(parser, is_legal, "Illegal class name \"%s\"", name);
 }
 

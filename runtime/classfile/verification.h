@@ -58,7 +58,7 @@ typedef struct Verifier {
   size_t frame_bytes; // Allocated so far.
   Type buckets[TYPE_BUCKETS];
   Type this_type, object_type, throwable_type;
-  bool infers;
+  bool infers, forbids_fallback;
 
   // The method being verified.
   const MemberInfo *method;

@@ -140,5 +140,5 @@ bool verify_class(Arena *arena, const ClassFile *file, ClassOracle *oracle, Clas
   verifier->throwable_type = named_type(verifier, "java/lang/Throwable");
   // Java 6 made stack maps optional: a class that fails with them gets a second chance.
   if (file->major_version >= JAVA_6 && verify_methods(verifier, false)) return true;
-  return file->major_version <= JAVA_6 && verify_methods(verifier, true);
+  return file->major_version <= JAVA_6 && !verifier->forbids_fallback && verify_methods(verifier, true);
 }

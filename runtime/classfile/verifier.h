@@ -9,7 +9,9 @@ typedef struct ClassOracle {
   bool (*is_interface)(struct ClassOracle *oracle, const char *name);
   // Null for java/lang/Object.
   const char *(*super_name)(struct ClassOracle *oracle, const char *name);
-  // Whether the member, looked up from the class `name`, is protected and declared in another run-time package.
+  bool (*is_subclass)(struct ClassOracle *oracle, const char *name, const char *ancestor);
+  // Whether `name` is a superclass of the verified class, and the member, looked up from there, is protected and
+  // declared in another run-time package. Loads nothing.
   bool (*is_protected_elsewhere)(struct ClassOracle *oracle, const char *name, const char *member,
                                  const char *descriptor);
 } ClassOracle;

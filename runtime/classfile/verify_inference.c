@@ -96,7 +96,8 @@ static void merge_into(Verifier *verifier, const Frame *frame, uint32_t target) 
   verifier->inference[target].is_pending = true;
 }
 
-// Otherwise one `new` could name two objects, and constructing one would pass for constructing both.
+// On the way into and out of a subroutine. Otherwise one `new` could name two objects, and constructing one would pass
+// for constructing both.
 static void forget_uninitialized(Verifier *verifier) {
   Frame *frame = &verifier->frame;
   for (uint32_t i = 0; i < frame->local_count; i++)
@@ -118,23 +119,20 @@ static void follow_call(Verifier *verifier, uint32_t entry) {
   if (subroutine->has_return) verifier->inference[subroutine->return_bci].is_pending = true;
 }
 
-static void return_to_caller(Verifier *verifier, const Frame *returning, const bool *touched, const Instruction *call) {
+static void return_to_caller(Verifier *verifier, const Frame *returning, const ActiveSubroutine *subroutine,
+                             const Instruction *call) {
   Frame *frame = &verifier->frame;
-  Frame caller = *verifier->frames[call->bci];
-  caller.stack = returning->stack;
-  caller.depth = returning->depth;
-  caller.this_is_uninitialized &= returning->this_is_uninitialized;
-  resume_from(verifier, &caller);
-  for (uint32_t local = 0; local < frame->local_count; local++) {
-    if (!touched[local]) continue;
-    frame->locals[local] = returning->locals[local];
-    for (uint32_t i = 0; i < frame->subroutine_count; i++) frame->subroutines[i].touched[local] = true;
-  }
-  forget_uninitialized(verifier);
+  const Frame *caller = verifier->frames[call->bci];
+  resume_from(verifier, returning);
+  frame->subroutine_count = (uint32_t)(subroutine - returning->subroutines);
+  frame->this_is_uninitialized &= caller->this_is_uninitialized;
+  for (uint32_t local = 0; local < frame->local_count; local++)
+    if (!subroutine->touched[local]) frame->locals[local] = caller->locals[local];
   merge_into(verifier, frame, call->next);
 }
 
 static void follow_return(Verifier *verifier, const Instruction *instruction) {
+  forget_uninitialized(verifier);
   const Frame *returning = copy_frame(verifier, &verifier->frame);
   Type address = returning->locals[instruction->index];
   VERIFY(verifier, address->kind == TYPE_RETURN_ADDRESS, "Register %u does not contain return address",
@@ -148,7 +146,7 @@ static void follow_return(Verifier *verifier, const Instruction *instruction) {
   for (uint32_t bci = 0; bci < verifier->code->length;) {
     Instruction call = instruction_at(verifier->code, bci);
     if (call.opcode == OP_JSR && call.target == address->bci && verifier->frames[bci])
-      return_to_caller(verifier, returning, subroutine->touched, &call);
+      return_to_caller(verifier, returning, subroutine, &call);
     bci = call.next;
   }
 }

@@ -39,11 +39,15 @@ static Type pop_any_reference(Verifier *verifier) {
   return type;
 }
 
+// Type checking lets an uninitialised object be compared and locked; inference only lets it be tested for null.
 static void pop_kind(Verifier *verifier, const char *kind) {
-  if (*kind == 'L')
-    pop_any_reference(verifier);
-  else
+  uint8_t opcode = verifier->instruction.opcode;
+  if (*kind != 'L')
     pop_type(verifier, descriptor_type(verifier, kind));
+  else if (verifier->infers && opcode != OP_IFNULL && opcode != OP_IFNONNULL)
+    pop_type(verifier, verifier->object_type);
+  else
+    pop_any_reference(verifier);
 }
 
 static void touch_local(Verifier *verifier, uint32_t index) {
@@ -159,7 +163,6 @@ static Member member_operand(Verifier *verifier) {
 static void check_protected(Verifier *verifier, const Member *member, Type receiver) {
   ClassOracle *oracle = verifier->oracle;
   if (receiver == verifier->this_type || receiver->kind == TYPE_NULL || member->owner == verifier->this_type) return;
-  if (!is_subclass_type(verifier, verifier->this_type, member->owner)) return;
   if (!oracle->is_protected_elsewhere(oracle, member->owner->name, member->name, member->descriptor)) return;
   if (is_array_type(receiver) && member->owner == verifier->object_type && !strcmp(member->name, "clone")) return;
   bool passes_as_interface =

@@ -19,8 +19,14 @@ static void require_format(const MapReader *reader, bool condition, const char *
   if (!condition) verifier_refuse_format(reader->verifier, "StackMapTable format error: %s", fault);
 }
 
+// A map that cannot even be read is refused outright, where one that merely disagrees with the code might fall back.
+static void require_readable(const MapReader *reader, bool condition, const char *fault) {
+  reader->verifier->forbids_fallback |= !condition;
+  require_format(reader, condition, fault);
+}
+
 static uint8_t read_byte(MapReader *reader) {
-  require_format(reader, reader->at < reader->end, "access beyond the end of attribute");
+  require_readable(reader, reader->at < reader->end, "access beyond the end of attribute");
   return *reader->at++;
 }
 
@@ -32,12 +38,12 @@ static uint16_t read_item(MapReader *reader) {
 static Type read_type(MapReader *reader) {
   Verifier *verifier = reader->verifier;
   uint8_t tag = read_byte(reader);
-  require_format(reader, tag <= TYPE_UNINITIALIZED, "bad verification type");
+  require_readable(reader, tag <= TYPE_UNINITIALIZED, "bad verification type");
   reader->frame.this_is_uninitialized |= tag == TYPE_UNINITIALIZED_THIS;
   if (tag < TYPE_OBJECT) return &simple_types[tag];
   uint16_t item = read_item(reader);
   if (tag == TYPE_OBJECT) {
-    require_format(reader, constant_tag(verifier->file, item) == CONSTANT_CLASS, "bad class index");
+    require_readable(reader, constant_tag(verifier->file, item) == CONSTANT_CLASS, "bad class index");
     return class_constant_type(verifier, item);
   }
   const Code *code = verifier->code;
@@ -79,7 +85,7 @@ static void chop_locals(MapReader *reader, uint32_t count) {
 // Returns the frame's offset_delta.
 static uint32_t read_frame(MapReader *reader) {
   uint8_t type = read_byte(reader);
-  require_format(reader, type < RESERVED_FRAME || type >= EXTENDED_ONE_ITEM_FRAME, "reserved frame type");
+  require_readable(reader, type < RESERVED_FRAME || type >= EXTENDED_ONE_ITEM_FRAME, "reserved frame type");
   uint32_t delta = type < RESERVED_FRAME ? type % ONE_ITEM_FRAME : read_item(reader);
   reader->frame.depth = 0;
   if (type == FULL_FRAME) {
@@ -110,7 +116,7 @@ static void read_stack_map(Verifier *verifier, uint32_t argument_slots) {
     verifier->frames[bci] = arena_copy(verifier->arena, &reader.frame, sizeof reader.frame);
     next_bci = bci + 1;
   }
-  require_format(&reader, reader.at == reader.end, "wrong attribute size");
+  require_readable(&reader, reader.at == reader.end, "wrong attribute size");
 }
 
 static bool are_assignable(Verifier *verifier, const Type *from, const Type *to, uint32_t count) {

@@ -68,10 +68,7 @@ static bool is_array_interface(Type type) {
 }
 
 bool is_subclass_type(Verifier *verifier, Type from, Type to) {
-  if (is_array_type(from)) return false;
-  const char *name = from->name;
-  while (name && strcmp(name, to->name) != 0) name = verifier->oracle->super_name(verifier->oracle, name);
-  return name;
+  return from == to || (!is_array_type(from) && verifier->oracle->is_subclass(verifier->oracle, from->name, to->name));
 }
 
 bool is_assignable_type(Verifier *verifier, Type from, Type to) {
@@ -81,8 +78,10 @@ bool is_assignable_type(Verifier *verifier, Type from, Type to) {
   if (is_array_type(to))
     return is_reference_array_type(from) && is_reference_array_type(to) &&
            is_assignable_type(verifier, element_type(verifier, from), element_type(verifier, to));
-  // Any class passes for any interface: invokeinterface checks at run time.
-  if (is_interface_type(verifier, to)) return !is_array_type(from) || is_array_interface(to);
+  // Any class passes for any interface: invokeinterface checks at run time. HotSpot's inference also lets arrays of
+  // primitives pass.
+  bool counts_as_class = verifier->infers ? !is_reference_array_type(from) : !is_array_type(from);
+  if (is_interface_type(verifier, to)) return counts_as_class || is_array_interface(to);
   return is_subclass_type(verifier, from, to);
 }
 

@@ -85,6 +85,10 @@ static bool is_assignable(const Class *from, const Class *to) {
   return from == to || (!from->primitive && !to->primitive && class_is_subtype(from, to));
 }
 
+static bool result_fits(const Lambda *lambda, const Signature *method) {
+  return method->result->primitive == 'V' || is_adaptable(lambda->implementation.result, method->result, false);
+}
+
 static bool target_fits(const Lambda *lambda) {
   const Signature *target = &lambda->implementation, *captured = &lambda->factory, *checked = &lambda->checked;
   if (target->count != captured->count + checked->count) return false;
@@ -94,14 +98,14 @@ static bool target_fits(const Lambda *lambda) {
     if (i == 0 && has_receiver(lambda)) fits = is_assignable(given, target->parameters[i]);
     if (!fits) return false;
   }
-  return checked->result->primitive == 'V' || is_adaptable(target->result, checked->result, false);
+  return result_fits(lambda, checked);
 }
 
 static bool method_fits(const Lambda *lambda, const Signature *method) {
   if (method->count != lambda->checked.count) return false;
   for (unsigned i = 0; i < method->count; i++)
     if (!is_assignable(lambda->checked.parameters[i], method->parameters[i])) return false;
-  return is_adaptable(lambda->checked.result, method->result, true);
+  return is_adaptable(lambda->checked.result, method->result, true) && result_fits(lambda, method);
 }
 
 static const char *captured_name(const Lambda *lambda, unsigned index) {
@@ -303,7 +307,10 @@ static bool add_interface(Lambda *lambda, Class *interface) {
 
 // Reads the three arguments that both bootstraps begin with, and writes all that depends only on them.
 static bool begin_lambda(Lambda *lambda, Site *site) {
-  *lambda = (Lambda){.site = site, .builder = site->builder, .factory = site_signature(site, site->descriptor)};
+  lambda->site = site;
+  lambda->builder = site->builder;
+  lambda->factory = site_signature(site, site->descriptor);
+  lambda->has_serializable_interface = false;
   if (!take_signature(site, &lambda->declared) || !take_target(lambda) || !take_signature(site, &lambda->checked))
     return false;
   if (*site->name == '<' || descriptor_parameter_slots(site->descriptor) > MAX_CAPTURED_SLOTS) return false;
