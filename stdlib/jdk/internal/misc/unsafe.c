@@ -30,8 +30,10 @@ static const Field *require_field(const Object *reflected, uint16_t static_flag)
 }
 
 static jlong object_field_offset(Object *, Object *field) { return require_field(field, 0)->offset; }
-static jlong static_field_offset(Object *field) { return require_field(field, ACC_STATIC)->offset; }
-static Object *static_field_base(Object *field) { return class_mirror(require_field(field, ACC_STATIC)->owner); }
+static jlong static_field_offset(Object *, Object *field) { return require_field(field, ACC_STATIC)->offset; }
+static Object *static_field_base(Object *, Object *field) {
+  return class_mirror(require_field(field, ACC_STATIC)->owner);
+}
 NATIVE(UNSAFE, "objectFieldOffset0", "(" JAVA_FIELD ")J", object_field_offset, NATIVE_PURE);
 NATIVE(UNSAFE, "staticFieldOffset0", "(" JAVA_FIELD ")J", static_field_offset, NATIVE_PURE);
 NATIVE(UNSAFE, "staticFieldBase0", "(" JAVA_FIELD ")Ljava/lang/Object;", static_field_base, NATIVE_PURE);
