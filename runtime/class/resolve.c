@@ -56,10 +56,7 @@ typedef struct {
   const char *name;
 } ClassReference;
 
-static void load_and_check(void *context) {
-  ClassReference *reference = context;
-  Class *from = reference->from, *class = class_load(from->loader, reference->name);
-  reference->result = class;
+void require_accessible(Class *from, Class *class) {
   if (class_is_accessible(from, class)) return;
   SCOPED_ARENA(arena);
   const char *refusal = class_access_refusal(&arena, from, class);
@@ -67,6 +64,12 @@ static void load_and_check(void *context) {
   class = class_base_element(class);
   throw_new(ILLEGAL_ACCESS, "failed to access class %s from class %s (%s)", class_external_name(&arena, class),
             class_external_name(&arena, from), class_describe_pair(&arena, class, from));
+}
+
+static void load_and_check(void *context) {
+  ClassReference *reference = context;
+  reference->result = class_load(reference->from->loader, reference->name);
+  require_accessible(reference->from, reference->result);
 }
 
 static void *resolve_class_once(Class *from, uint16_t index) {
@@ -107,15 +110,20 @@ static const char *restriction_name(uint16_t access) {
   return access & ACC_PRIVATE ? "private " : "";
 }
 
+Field *require_field(Class *named, const char *name, const char *descriptor) {
+  Field *field = lookup_field(named, name, descriptor);
+  if (field) return field;
+  SCOPED_ARENA(arena);
+  throw_new("java/lang/NoSuchFieldError", "Class %s does not have member field '%s %s'",
+            class_external_name(&arena, named), type_external_name(&arena, descriptor), name);
+}
+
 static Field *resolve_field_once(Class *from, uint16_t index) {
   const ClassFile *file = class_members(from)->file;
   Class *named = resolve_class(from, file->constants[index].first);
   const char *name = constant_name(file, index), *descriptor = constant_descriptor(file, index);
-  Field *field = lookup_field(named, name, descriptor);
+  Field *field = require_field(named, name, descriptor);
   SCOPED_ARENA(arena);
-  if (!field)
-    throw_new("java/lang/NoSuchFieldError", "Class %s does not have member field '%s %s'",
-              class_external_name(&arena, named), type_external_name(&arena, descriptor), name);
   if (!member_is_accessible(from, named, field->owner, field->access))
     throw_new(ILLEGAL_ACCESS, "class %s tried to access %sfield %s.%s (%s)", class_external_name(&arena, from),
               restriction_name(field->access), class_external_name(&arena, field->owner), name,
@@ -158,32 +166,42 @@ Field *resolve_field(Method *from, uint16_t index, uint8_t opcode) {
   return field;
 }
 
-static void check_constant_kind(const ClassFile *file, uint16_t index, const Class *named, uint8_t opcode) {
+void check_named_kind(const Class *named, uint8_t opcode) {
+  bool is_interface = class_is_interface(named);
+  if (opcode != (is_interface ? OP_INVOKEVIRTUAL : OP_INVOKEINTERFACE)) return;
+  SCOPED_ARENA(arena);
+  throw_new(INCOMPATIBLE, "Found %s %s, but %s was expected", is_interface ? "interface" : "class",
+            class_external_name(&arena, named), is_interface ? "class" : "interface");
+}
+
+void check_constant_kind(const ClassFile *file, uint16_t index, const Class *named) {
   bool wants_interface = file->constants[index].tag == CONSTANT_INTERFACE_METHOD;
   if (wants_interface == class_is_interface(named)) return;
   SCOPED_ARENA(arena);
-  if (opcode == OP_INVOKEVIRTUAL || opcode == OP_INVOKEINTERFACE)
-    throw_new(INCOMPATIBLE, "Found %s %s, but %s was expected", wants_interface ? "class" : "interface",
-              class_external_name(&arena, named), wants_interface ? "interface" : "class");
   throw_new(INCOMPATIBLE, "Method '%s' must be %s constant",
             signature_describe(&arena, named, constant_name(file, index), constant_descriptor(file, index)),
             wants_interface ? "Methodref" : "InterfaceMethodref");
 }
 
-static Method *resolve_method_once(Class *from, uint16_t index, uint8_t opcode) {
-  const ClassFile *file = class_members(from)->file;
-  Class *named = named_class(from, index);
-  check_constant_kind(file, index, named, opcode);
-  const char *name = constant_name(file, index), *descriptor = constant_descriptor(file, index);
+Method *require_method(Class *from, Class *named, const char *name, const char *descriptor) {
   Method *method = lookup_method(named, name, descriptor);
   SCOPED_ARENA(arena);
   if (!method) throw_new("java/lang/NoSuchMethodError", "'%s'", signature_describe(&arena, named, name, descriptor));
   bool is_array_clone = class_is_array(named) && same_text(name, "clone");
-  if (!is_array_clone && !member_is_accessible(from, named, method->owner, method->access))
+  if (from && !is_array_clone && !member_is_accessible(from, named, method->owner, method->access))
     throw_new(ILLEGAL_ACCESS, "class %s tried to access %s%smethod '%s' (%s)", class_external_name(&arena, from),
               method->access & ACC_ABSTRACT ? "abstract " : "", restriction_name(method->access),
               method_describe(&arena, method), class_describe_pair(&arena, from, method->owner));
-  check_member_constraints(from, method->owner, name, method->descriptor);
+  return method;
+}
+
+static Method *resolve_method_once(Class *from, uint16_t index, uint8_t opcode) {
+  const ClassFile *file = class_members(from)->file;
+  Class *named = named_class(from, index);
+  check_named_kind(named, opcode);
+  check_constant_kind(file, index, named);
+  Method *method = require_method(from, named, constant_name(file, index), constant_descriptor(file, index));
+  check_member_constraints(from, method->owner, method->name, method->descriptor);
   return settle(from, index, method);
 }
 
@@ -222,17 +240,20 @@ static void check_is_direct_superinterface(Class *from, Class *named, const Meth
             method_describe(&arena, method), class_external_name(&arena, from));
 }
 
+void check_staticness(const Class *named, const Method *method, uint8_t opcode) {
+  if ((opcode == OP_INVOKESTATIC) == ((method->access & ACC_STATIC) != 0)) return;
+  SCOPED_ARENA(arena);
+  const char *expectation = opcode == OP_INVOKEVIRTUAL ? "Expecting non-static" : "Expected instance not static";
+  throw_new(INCOMPATIBLE, "%s method '%s'", opcode == OP_INVOKESTATIC ? "Expected static" : expectation,
+            signature_describe(&arena, named, method->name, method->descriptor));
+}
+
 Method *resolve_method(Method *from, uint16_t index, uint8_t opcode) {
   Method *method = outcome_of(from->owner, index);
   if (!method) method = resolve_method_once(from->owner, index, opcode);
-  if ((opcode == OP_INVOKESTATIC) != ((method->access & ACC_STATIC) != 0)) {
-    SCOPED_ARENA(arena);
-    const char *expectation = opcode == OP_INVOKEVIRTUAL ? "Expecting non-static" : "Expected instance not static";
-    throw_new(INCOMPATIBLE, "%s method '%s'", opcode == OP_INVOKESTATIC ? "Expected static" : expectation,
-              signature_describe(&arena, named_class(from->owner, index), method->name, method->descriptor));
-  }
-  if (opcode != OP_INVOKESPECIAL) return method;
   Class *named = named_class(from->owner, index);
+  check_staticness(named, method, opcode);
+  if (opcode != OP_INVOKESPECIAL) return method;
   check_is_direct_superinterface(from->owner, named, method);
   return method_select_special(from->owner, named, method);
 }

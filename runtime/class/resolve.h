@@ -29,7 +29,15 @@ _Noreturn void throw_selection_error(Class *receiver, Method *resolved, Method *
 uint32_t class_keep(Class *class, Object *object);
 Object *class_kept(const Class *class, uint32_t index);
 
-// Parts of resolution that method handles need too.
+// Parts of resolution that method handles need too. Each throws the LinkageError of its step.
+void require_accessible(Class *from, Class *class);
+// That `named` is a class or an interface, as the invoke instruction or the method constant wants.
+void check_named_kind(const Class *named, uint8_t opcode);
+void check_constant_kind(const ClassFile *file, uint16_t index, const Class *named);
+Field *require_field(Class *named, const char *name, const char *descriptor);
+// Also checks access, unless `from` is null.
+Method *require_method(Class *from, Class *named, const char *name, const char *descriptor);
+void check_staticness(const Class *named, const Method *method, uint8_t opcode);
 // Makes the loaders of `from` and `owner` agree on the types of a member, or throws LinkageError.
 void check_member_constraints(Class *from, Class *owner, const char *name, const char *descriptor);
 // The method that invokespecial in `from` runs, for a reference through `named`. Throws if that is abstract.

@@ -18,9 +18,10 @@ enum { SMALLEST_STACK = 256 << 10, LARGEST_STACK = 1 << 30 };
 
 static Frame *stack_bottom(InterpreterStack *stack) { return (Frame *)((char *)stack + stack->size); }
 
-// As large as the thread's C stack. Frames are about half the size of HotSpot's interpreted ones.
+// Frames are about half the size of HotSpot's interpreted ones, so recursion goes about as deep as in its compiled
+// code.
 static InterpreterStack *new_stack(Thread *thread) {
-  size_t size = align_up((uintptr_t)thread->base_frame - thread->stack_end, 1 << 16);
+  size_t size = align_up(2 * thread->stack_size, 1 << 16);
   if (size < SMALLEST_STACK) size = SMALLEST_STACK;
   if (size > LARGEST_STACK) size = LARGEST_STACK;
   InterpreterStack *stack =

@@ -37,11 +37,8 @@ static void keep(Request *request, Object *object) {
 
 static Class *accessible_type(Class *from, const char *type) {
   Class *class = class_load_type(from->loader, type);
-  if (class->primitive || class_is_accessible(from, class)) return class;
-  SCOPED_ARENA(arena);
-  throw_new("java/lang/IllegalAccessError", "failed to access class %s from class %s (%s)",
-            class_external_name(&arena, class), class_external_name(&arena, from),
-            class_describe_pair(&arena, class, from));
+  if (!class->primitive) require_accessible(from, class);
+  return class;
 }
 
 static Object *method_type_for(Class *from, const char *descriptor) {
@@ -68,19 +65,10 @@ static Object *type_of(const Request *request, uint16_t index) {
   return class_mirror(accessible_type(request->from, descriptor));
 }
 
-static void check_interface_tag(const Request *request, uint16_t member, const Class *named) {
-  ConstantTag tag = request->file->constants[member].tag;
-  if (tag == CONSTANT_FIELD || (tag == CONSTANT_INTERFACE_METHOD) == class_is_interface(named)) return;
-  SCOPED_ARENA(arena);
-  throw_new("java/lang/IncompatibleClassChangeError", "Method '%s.%s%s' must be a constant of type %s",
-            class_external_name(&arena, named), constant_name(request->file, member),
-            constant_descriptor(request->file, member), class_is_interface(named) ? "InterfaceMethodref" : "Methodref");
-}
-
 static Object *method_handle_for(const Request *request) {
   const Constant *handle = &request->file->constants[request->index];
   const Class *named = resolve_class(request->from, request->file->constants[handle->second].first);
-  check_interface_tag(request, handle->second, named);
+  if (handle->first >= REF_INVOKE_VIRTUAL) check_constant_kind(request->file, handle->second, named);
   Object *type = type_of(request, handle->second);
   ROOT(type);
   Object *name = string_intern_utf8(constant_name(request->file, handle->second));
@@ -205,14 +193,16 @@ static const Linkage *link_first(Request *request, uint64_t key) {
   }
   Linkage *linkage = must_allocate(sizeof(Linkage));
   *linkage = request->result;
-  return site_table_add(&linkages, key, linkage);
+  const Linkage *first = site_table_add(&linkages, key, linkage);
+  if (first == linkage && error) throw_object(class_kept(request->from, first->object));
+  return first;
 }
 
 static const Linkage *link_once(Request request, uint16_t method_index, uint16_t place) {
   uint64_t key = site_key(low_address(request.from), method_index, place);
   const Linkage *linkage = site_table_get(&linkages, key);
   if (!linkage) linkage = link_first(&request, key);
-  if (linkage->failed) throw_object(class_kept(request.from, linkage->object));
+  if (linkage->failed) throw_again(class_kept(request.from, linkage->object));
   return linkage;
 }
 

@@ -1,4 +1,5 @@
 // The handlers for calls and returns. A call's arguments start at `a`.
+#include "runtime/class/names.h"
 #include "runtime/class/native.h"
 #include "runtime/class/resolve.h"
 #include "runtime/interp/call.h"
@@ -79,8 +80,7 @@ HANDLER(op_call_compiled) {
 
 static _Noreturn void throw_unbound(const Method *method) {
   SCOPED_ARENA(arena);
-  throw_new("java/lang/UnsatisfiedLinkError", "'%s.%s%s'", class_external_name(&arena, method->owner), method->name,
-            method->descriptor);
+  throw_new("java/lang/UnsatisfiedLinkError", "'%s'", method_describe(&arena, method));
 }
 
 HANDLER(op_call_native) {
