@@ -17,3 +17,20 @@ bool base_heap_is_initialized(Class *class);
 // Whether a final or @Stable field of the base heap has in every run the value that it has now. A few are set again at
 // start-up. `holder` is the owner's mirror for a static field.
 bool base_heap_is_constant(const Object *holder, const Field *field);
+
+// The rest serves the image writer.
+
+// The state in which the binary finds the class. Like base_heap_is_initialized, it links the class if it can.
+ClassState base_heap_state(Class *class);
+
+// The classes that every image holds, in a fixed order. Null after the last.
+Class *base_heap_class(uint32_t index);
+
+// Whether start-up initialises the class or sets its statics.
+bool base_heap_is_set_at_start(const Class *class);
+
+// Why the image can hold no instance of the class, as words that follow its name; or null.
+const char *base_heap_refusal(Class *class);
+
+// Zeroes, in a copy of an object, the fields whose values the binary must not inherit.
+void base_heap_reset_fields(Object *copy);

@@ -4,6 +4,9 @@
 #include "compiler/image/object_file.h"
 #include "runtime/class/class.h"
 
+// The section that the linker must put at IMAGE_ADDRESS.
+#define IMAGE_SECTION ".image"
+
 typedef struct ImageWriter ImageWriter;
 
 // Starts with the base heap and with every class that C code names.

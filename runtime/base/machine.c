@@ -92,10 +92,14 @@ size_t machine_physical_memory(void) {
 
 size_t machine_container_memory(void) { return lowest_limit("memory", memory_limit); }
 
+unsigned machine_allowed_processors(void) {
+  cpu_set_t allowed;
+  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : get_nprocs();
+}
+
 unsigned machine_processors(void) {
   static size_t known_quota;
-  cpu_set_t allowed;
-  size_t count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : get_nprocs();
+  size_t count = machine_allowed_processors();
   if (count == 1) return 1;
   size_t quota = __atomic_load_n(&known_quota, __ATOMIC_RELAXED);
   if (!quota) {

@@ -6,5 +6,7 @@
 size_t machine_physical_memory(void);
 // The lowest memory limit of the control groups above this process, or SIZE_MAX. Reads several files.
 size_t machine_container_memory(void);
-// The processors that it may run on, or fewer under a control group's quota, which is read once.
+// The processors that it may run on.
+unsigned machine_allowed_processors(void);
+// Those, or fewer under a control group's quota, which is read once.
 unsigned machine_processors(void);

@@ -83,6 +83,11 @@ static void prepare_errors(void *) {
 void vm_boot(void *base_frame) {
   heap_start();
   thread_start_main(base_frame);
+  if (vm_image) {
+    vm_roots = vm_image->roots;
+    boot_step(image_resume_library);
+    return;
+  }
   boot_step(start_core_classes);
   boot_step(start_system);
   boot_step(prepare_errors);

@@ -35,4 +35,7 @@ static inline uint32_t image_string_hash(jint java_hash) { return (uint32_t)java
 // Null in the VM that builds the image.
 extern const Image *vm_image;
 
+// The step of the boot that makes the main Thread and starts the library from the image.
+void image_resume_library(void *unused);
+
 static inline bool image_contains(const void *object) { return (uintptr_t)object < HEAP_ADDRESS; }

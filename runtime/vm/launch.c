@@ -47,13 +47,13 @@ static RefArray *argument_array(const Launch *launch) {
 
 static Method *callable(Method *method) { return method && !(method->access & ACC_PRIVATE) ? method : NULL; }
 
-Method *launch_find_main(Class *class) {
+static Method *find_main(Class *class) {
   return callable(lookup_method(class, "main", WITH_ARGUMENTS)) ?: callable(lookup_method(class, "main", "()V"));
 }
 
-const char *launch_refusal(Class *class) {
+static const char *refusal_of(Class *class) {
   if (class->flags & CLASS_HAS_MAIN) return NULL;
-  const Method *main = launch_find_main(class);
+  const Method *main = find_main(class);
   if (!main) return "it has no main method; define one as: public static void main(String[] args)";
   if (main->access & ACC_STATIC) return NULL;
   if (class->access & ACC_ABSTRACT) return "its main method is not static, and the class is abstract";
@@ -63,11 +63,10 @@ const char *launch_refusal(Class *class) {
 }
 
 static void load_main_class(void *context) {
-  Launch *launch = context;
+  Class **class = context;
   Object *chosen = get_ref(class_mirror(CLASS("java/lang/ClassLoader")), FIELD("java/lang/ClassLoader", "scl"));
-  launch->class = class_for_name(chosen ? loader_of(chosen) : loader_builtin(LOADER_APP), archive_program().main_class);
-  class_link(launch->class);
-  if (!(launch->class->flags & CLASS_HAS_MAIN)) launch->main = launch_find_main(launch->class);
+  *class = class_for_name(chosen ? loader_of(chosen) : loader_builtin(LOADER_APP), archive_program().main_class);
+  class_link(*class);
 }
 
 static Object *instantiate(Class *class) {
@@ -102,17 +101,22 @@ static const char *describe_exception(Arena *arena, const Object *exception) {
                       message ? string_to_utf8(arena, message) : "");
 }
 
+const char *launch_load_main_class(Arena *arena, Class **class) {
+  const Object *thrown = try_call(load_main_class, class);
+  return thrown ? describe_exception(arena, thrown) : refusal_of(*class);
+}
+
 // Returns the exit code.
 static int run(Launch *launch) {
   SCOPED_ARENA(arena);
-  Object *thrown = try_call(load_main_class, launch);
-  const char *refusal = thrown ? describe_exception(&arena, thrown) : launch_refusal(launch->class);
+  const char *refusal = launch_load_main_class(&arena, &launch->class);
   if (refusal) {
     fprintf(stderr, "Error: cannot run main class %s: %s\n", dotted_name(&arena, archive_program().main_class),
             refusal);
     return 1;
   }
-  thrown = try_call(call_main, launch);
+  if (!(launch->class->flags & CLASS_HAS_MAIN)) launch->main = find_main(launch->class);
+  Object *thrown = try_call(call_main, launch);
   if (thrown) thread_dispatch_uncaught(thrown);
   return thrown != NULL;
 }

@@ -1,0 +1,122 @@
+// The object file and the linker's result are anonymous files in memory, so a build that fails or is interrupted has
+// nothing to clean up. Only the finished binary gets a name.
+#include "compiler/driver/link.h"
+
+#include "compiler/driver/files.h"
+#include "compiler/driver/installation.h"
+#include "compiler/image/image_writer.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/sendfile.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <toolchain.h>
+#include <unistd.h>
+
+// Where the linker finds the object file. It is a constant because the name can end up in the symbol table.
+#define OBJECT_DESCRIPTOR 3
+#define OBJECT_PATH "/proc/self/fd/3"
+
+static _Noreturn void output_error(const char *output, const char *cause) {
+  build_error("cannot write %s: %s", output, cause);
+}
+
+static const char *folder_of(const char *path) { return dirname(lasting_format("%s", path)); }
+
+void link_check_output(const BuildOptions *options) {
+  struct stat status;
+  if (stat(options->output, &status) == 0 && !S_ISREG(status.st_mode))
+    output_error(options->output, S_ISDIR(status.st_mode) ? strerror(EISDIR) : "it is not a regular file");
+  if (access(lasting_format("%s/.", folder_of(options->output)), W_OK) != 0)
+    output_error(options->output, strerror(errno));
+}
+
+static int memory_file(const char *name) {
+  int created = memfd_create(name, MFD_CLOEXEC);
+  int descriptor = created < 0 ? created : fcntl(created, F_DUPFD_CLOEXEC, OBJECT_DESCRIPTOR + 1);
+  if (descriptor < 0) build_error("cannot make a temporary file in memory: %s", strerror(errno));
+  close(created);
+  return descriptor;
+}
+
+static void append(TextList *list, const char *const *items) {
+  for (; *items; items++) VECTOR_PUSH(list, *items);
+}
+#define APPEND(list, ...) append(list, (const char *const[]){__VA_ARGS__, NULL})
+
+static TextList linker_arguments(const BuildOptions *options) {
+  TextList arguments = {0};
+  APPEND(&arguments, LINKER_PATH, "--as-needed");
+  if (options->static_link) APPEND(&arguments, LINK_STATIC_BEFORE);
+  if (!options->static_link) APPEND(&arguments, LINK_DYNAMIC_BEFORE);
+  APPEND(&arguments, installation_path("runtime.o"), OBJECT_PATH);
+  if (options->static_link) APPEND(&arguments, LINK_STATIC_AFTER);
+  if (!options->static_link) APPEND(&arguments, LINK_DYNAMIC_AFTER);
+  APPEND(&arguments, lasting_format("--section-start=%s=%#lx", IMAGE_SECTION, IMAGE_ADDRESS));
+  // The natives and the known members are found by their sections' bounds.
+  APPEND(&arguments, "--gc-sections", "-z", "nostart-stop-gc", "--strip-debug", "--build-id=none", "-o", "-");
+  VECTOR_PUSH(&arguments, NULL);
+  return arguments;
+}
+
+static void run_linker(const BuildOptions *options, int object, int binary) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, object, OBJECT_DESCRIPTOR);
+  posix_spawn_file_actions_adddup2(&actions, binary, STDOUT_FILENO);
+  signal(SIGCHLD, SIG_DFL); // If our parent ignored it, the linker's status would be lost.
+  pid_t linker;
+  int error = posix_spawn(&linker, LINKER_PATH, &actions, NULL, (char **)linker_arguments(options).items, environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error) build_error("cannot run the linker %s: %s", LINKER_PATH, strerror(error));
+  int status;
+  if (TEMP_FAILURE_RETRY(waitpid(linker, &status, 0)) < 0) build_error("lost the linker: %s", strerror(errno));
+  if (WIFSIGNALED(status)) build_error("the linker was ended by a signal: %s", strsignal(WTERMSIG(status)));
+  if (status != 0) build_error("the linker failed");
+}
+
+static bool copy_contents(int source, int target) {
+  off_t offset = 0;
+  ssize_t copied;
+  while ((copied = sendfile(target, source, &offset, 1 << 30)) > 0) continue;
+  return copied == 0;
+}
+
+static mode_t executable_mode(void) {
+  mode_t mask = umask(0);
+  umask(mask);
+  return 0777 & ~mask;
+}
+
+// Signals wait while the temporary name exists.
+static void install(int binary, const char *output) {
+  sigset_t all, before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, &before);
+  char *temporary = lasting_format("%s/.jaotc-XXXXXX", folder_of(output));
+  int descriptor = mkostemp(temporary, O_CLOEXEC);
+  if (descriptor < 0) output_error(output, strerror(errno));
+  if (!copy_contents(binary, descriptor) || fchmod(descriptor, executable_mode()) != 0 || close(descriptor) != 0 ||
+      rename(temporary, output) != 0) {
+    int error = errno;
+    unlink(temporary);
+    output_error(output, strerror(error));
+  }
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+void link_binary(const BuildOptions *options, ObjectFile *file) {
+  int object = memory_file("object"), binary = memory_file("binary");
+  object_file_write(file, lasting_format("/proc/self/fd/%d", object));
+  run_linker(options, object, binary);
+  close(object);
+  install(binary, options->output);
+  close(binary);
+}

@@ -1,0 +1,186 @@
+// The compiler's VM boots as any other does, which initialises many classes that read the machine. The image takes the
+// statics of the kept classes only; every other class starts the program as if it had never been initialised.
+#include "compiler/image/base_heap.h"
+
+#include "compiler/driver/build_options.h"
+#include "compiler/image/address_map.h"
+#include "compiler/image/keep_list.h"
+#include "runtime/class/known.h"
+#include "runtime/class/loader.h"
+#include "runtime/classfile/descriptor.h"
+#include "runtime/classfile/opcodes.h"
+#include "runtime/heap/heap.h"
+#include "runtime/stack/throw.h"
+#include "runtime/vm/boot.h"
+#include "runtime/vm/options.h"
+
+#include <signal.h>
+#include <string.h>
+
+#define ASSERTIONS_FIELD "$assertionsDisabled"
+
+static struct {
+  KeepList list;
+  AddressMap kept, reset;  // Sets of classes and of fields.
+  AddressMap set_at_start; // A set of classes.
+  AddressMap states;       // From a class to its state in the image, plus one.
+  VECTOR(const Field *) reset_instance_fields;
+} base;
+
+// None of these values reaches the image, but they decide what code runs, and so the order of identity hashes.
+static const char *const fixed_properties[] = {
+    "java.class.path=/",
+    "java.io.tmpdir=/",
+    "java.library.path=",
+    "user.dir=/",
+    "user.home=/",
+    "user.name=?",
+    "user.language=en",
+    "user.country=",
+    "user.script=",
+    "user.variant=",
+    "sun.jnu.encoding=UTF-8",
+    "native.encoding=UTF-8",
+    "stdin.encoding=UTF-8",
+    "stdout.encoding=UTF-8",
+    // That of the C locale. Looking it up leaves the table of aliases ready-made.
+    "stderr.encoding=ANSI_X3.4-1968",
+};
+
+// The library takes over the signals that end a process, which the compiler must keep for itself.
+static void boot(void *base_frame) {
+  static const int signals[] = {SIGHUP, SIGINT, SIGTERM};
+  struct sigaction actions[COUNT_OF(signals)];
+  sigset_t held, before;
+  sigemptyset(&held);
+  for (size_t i = 0; i < COUNT_OF(signals); i++) {
+    sigaddset(&held, signals[i]);
+    sigaction(signals[i], NULL, &actions[i]);
+  }
+  pthread_sigmask(SIG_BLOCK, &held, &before);
+  for (size_t i = 0; i < COUNT_OF(fixed_properties); i++) VECTOR_PUSH(&vm_options.properties, fixed_properties[i]);
+  heap_never_collect();
+  vm_boot(base_frame);
+  for (size_t i = 0; i < COUNT_OF(signals); i++) sigaction(signals[i], &actions[i], NULL);
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+static void initialize(void *class) { class_initialize(class); }
+static void link_class(void *class) { class_link(class); }
+
+static void note_booted_class(Class *class, void *context) {
+  (void)context;
+  if (class->state == CLASS_INITIALIZED && class->flags & CLASS_HAS_INITIALIZER && !base_heap_is_initialized(class))
+    address_map_put(&base.set_at_start, class, true);
+}
+
+static void index_list(void) {
+  VECTOR_EACH (class, &base.list.kept) address_map_put(&base.kept, *class, true);
+  VECTOR_EACH (field, &base.list.reset) {
+    address_map_put(&base.reset, *field, true);
+    if ((*field)->access & ACC_STATIC) address_map_put(&base.set_at_start, (*field)->owner, true);
+    if (!((*field)->access & ACC_STATIC)) VECTOR_PUSH(&base.reset_instance_fields, *field);
+  }
+}
+
+static void initialize_kept_classes(void *) {
+  base.list = keep_list_read();
+  index_list();
+  classes_each(note_booted_class, NULL);
+  VECTOR_EACH (class, &base.list.kept) {
+    class_initialize(*class);
+    if (!base_heap_is_initialized(*class))
+      build_error("%s is kept initialised, but a supertype is not", (*class)->name);
+  }
+}
+
+void base_heap_build(void *base_frame) {
+  boot(base_frame);
+  boot_step(initialize_kept_classes);
+}
+
+// Whether <clinit> is just `$assertionsDisabled = !Outer.class.desiredAssertionStatus()`, as javac writes that.
+static bool only_reads_assertion_status(Class *class) {
+  static const uint8_t rest[] = {OP_IFNE, 0, 7, OP_ICONST_1, OP_GOTO, 0, 4, OP_ICONST_0, OP_PUTSTATIC};
+  const Code *code = class_declared_method(class, "<clinit>", "()V")->code;
+  const ClassFile *file = class_members(class)->file;
+  if (code->bytes[0] != OP_LDC && code->bytes[0] != OP_LDC_W) return false;
+  size_t call_at = code->bytes[0] == OP_LDC ? 2 : 3, rest_at = call_at + 3, field_at = rest_at + sizeof rest;
+  return code->length == field_at + 3 && code->bytes[call_at] == OP_INVOKEVIRTUAL &&
+         memcmp(code->bytes + rest_at, rest, sizeof rest) == 0 &&
+         strcmp(constant_name(file, read_u16(code->bytes + field_at)), ASSERTIONS_FIELD) == 0;
+}
+
+// Initialising a class initialises those of its superinterfaces, at any depth, that have default methods.
+static bool interfaces_are_initialized(Class *class) {
+  for (uint32_t i = 0; i < class->interface_count; i++) {
+    Class *interface = class->interfaces[i];
+    if (interface->flags & CLASS_HAS_DEFAULTS && !base_heap_is_initialized(interface)) return false;
+    if (!interfaces_are_initialized(interface)) return false;
+  }
+  return true;
+}
+
+static bool supertypes_are_initialized(Class *class) {
+  if (class_is_interface(class) || !class->super) return true;
+  return base_heap_is_initialized(class->super) && interfaces_are_initialized(class);
+}
+
+static ClassState decide_state(Class *class) {
+  if (class_is_array(class) || class->primitive) return CLASS_INITIALIZED;
+  if (try_call(link_class, class)) return CLASS_LOADED;
+  if (!supertypes_are_initialized(class)) return CLASS_LINKED;
+  if (address_map_get(&base.kept, class)) return CLASS_INITIALIZED;
+  // Options reach the assertions of the other loaders' classes at run time.
+  if (class->flags & CLASS_HAS_INITIALIZER &&
+      !(loader_kind(class->loader) == LOADER_BOOT && only_reads_assertion_status(class)))
+    return CLASS_LINKED;
+  return try_call(initialize, class) ? CLASS_LINKED : CLASS_INITIALIZED;
+}
+
+ClassState base_heap_state(Class *class) {
+  if (!address_map_get(&base.states, class)) address_map_put(&base.states, class, decide_state(class) + 1);
+  return address_map_get(&base.states, class) - 1;
+}
+
+bool base_heap_is_initialized(Class *class) { return base_heap_state(class) == CLASS_INITIALIZED; }
+
+Class *base_heap_class(uint32_t index) { return index < base.list.kept.count ? base.list.kept.items[index] : NULL; }
+
+bool base_heap_is_set_at_start(const Class *class) { return address_map_get(&base.set_at_start, class); }
+
+// Whether the image has the value that the field has in the compiler's VM.
+static bool static_is_kept(const Field *field) {
+  if (address_map_get(&base.reset, field)) return false;
+  if (!field->info || field->info->constant_value) return true;
+  if (!base_heap_is_initialized(field->owner)) return false;
+  return address_map_get(&base.kept, field->owner) || field->owner->flags & CLASS_GENERATED ||
+         strcmp(field->name, ASSERTIONS_FIELD) == 0;
+}
+
+bool base_heap_is_constant(const Object *holder, const Field *field) {
+  (void)holder;
+  if (!(field->access & ACC_STATIC)) return !address_map_get(&base.reset, field);
+  return base_heap_is_initialized(field->owner) && static_is_kept(field);
+}
+
+const char *base_heap_refusal(Class *class) {
+  VECTOR_EACH (forbidden, &base.list.forbidden)
+    if (class_is_subtype(class, *forbidden)) return "belongs to one process";
+  return base_heap_is_initialized(class) ? NULL : "does not stay initialised";
+}
+
+static void zero_field(Object *copy, const Field *field) {
+  memset((char *)copy + field->offset, 0, 1U << kind_shift(field->kind));
+}
+
+void base_heap_reset_fields(Object *copy) {
+  Class *class = object_class(copy);
+  VECTOR_EACH (field, &base.reset_instance_fields)
+    if (class_is_subtype(class, (*field)->owner)) zero_field(copy, *field);
+  if (class->layout != LAYOUT_MIRROR) return;
+  ((Mirror *)copy)->constants = 0;
+  const ClassMembers *members = class_members(mirror_class(copy));
+  for (const Field *field = members->fields; field < members->fields + members->field_count; field++)
+    if (field->access & ACC_STATIC && !static_is_kept(field)) zero_field(copy, field);
+}

@@ -1,0 +1,16 @@
+// The entry point of a user's binary.
+#include "runtime/vm/boot.h"
+#include "runtime/vm/image.h"
+#include "runtime/vm/options.h"
+
+// The compiler defines these.
+extern const Image jaotc_image;
+extern const uint8_t jaotc_archive[], jaotc_archive_end[];
+
+int main(int argument_count, char **arguments) {
+  vm_image = &jaotc_image;
+  archive_open((Bytes){jaotc_archive, jaotc_archive_end - jaotc_archive});
+  options_load();
+  vm_boot(__builtin_frame_address(0));
+  vm_run_main(argument_count - 1, arguments + 1);
+}

@@ -1,0 +1,79 @@
+// Brings the library up from the image. That has the loaders and the boot layer ready; what is left is all that depends
+// on the machine or on options, which stdlib/base_heap.txt has reset.
+#include "runtime/base/clock.h"
+#include "runtime/base/machine.h"
+#include "runtime/class/loader.h"
+#include "runtime/interp/call.h"
+#include "runtime/thread/thread.h"
+#include "runtime/vm/image.h"
+#include "runtime/vm/options.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#define STATIC_FIELD(type, class_name, name) FIELD_AT(type, class_mirror(CLASS(class_name)), FIELD(class_name, name))
+
+enum { MODULES_READY = 2 }; // A level of jdk.internal.misc.VM.
+
+// The classes that read these were initialised at build time.
+static const char *const fixed_properties[] = {
+    "java.lang.Integer.IntegerCache.high=",
+    "java.lang.invoke.",
+    "jdk.invoke.",
+    "jdk.methodHandle.dumpMethodHandleInternals=",
+    "jdk.system.module.finder.disableFastPath=",
+    "jdk.traceVirtualThreadLocals=",
+    "org.openjdk.java.util.stream.tripwire=",
+};
+
+static bool starts_with(const char *text, const char *prefix) { return strncmp(text, prefix, strlen(prefix)) == 0; }
+
+static bool has_property(const char *prefix) {
+  VECTOR_EACH (property, &vm_options.properties)
+    if (starts_with(*property, prefix)) return true;
+  return false;
+}
+
+static void warn_of_fixed_properties(void) {
+  VECTOR_EACH (property, &vm_options.properties)
+    for (size_t i = 0; i < COUNT_OF(fixed_properties); i++)
+      if (starts_with(*property, fixed_properties[i])) fprintf(stderr, "Warning: -D%s has no effect\n", *property);
+}
+
+// It decides only the order in which Set.of and Map.of iterate, so their tables stay valid.
+static void choose_salt(void) {
+  uint32_t salt = (uint64_t)monotonic_nanos() * 0x9E3779B97F4A7C15U >> 32;
+  STATIC_FIELD(jlong, "java/util/ImmutableCollections", "SALT32L") = salt;
+  STATIC_FIELD(jboolean, "java/util/ImmutableCollections", "REVERSE") = salt & 1;
+}
+
+static void read_machine(void) {
+  choose_salt();
+  STATIC_FIELD(jint, "jdk/internal/misc/UnsafeConstants", "PAGE_SIZE") = getpagesize();
+  // It only sizes stripes, which is not worth reading the control groups' files for.
+  STATIC_FIELD(jint, "java/util/concurrent/ConcurrentHashMap", "NCPU") = machine_allowed_processors();
+}
+
+#define BOOTSTRAP "jdk/internal/module/ModuleBootstrap"
+
+// --add-opens and the like change the modules of the image, as they would have changed new ones.
+static void apply_module_options(void) {
+  Object *layer = ref_decode(STATIC_FIELD(Ref, "java/lang/System", "bootLayer"));
+  call_java(METHOD(BOOTSTRAP, "addExtraReads", "(Ljava/lang/ModuleLayer;)V"), layer);
+  call_java(METHOD(BOOTSTRAP, "addExtraExportsAndOpens", "(Ljava/lang/ModuleLayer;)V"), layer);
+  call_java(METHOD(BOOTSTRAP, "addEnableNativeAccess", "(Ljava/lang/ModuleLayer;)V"), layer);
+  // Programs that open packages may well reach for the class path by reflection, so it cannot wait for its first use.
+  call_java(METHOD("jdk/internal/loader/BuiltinClassLoader", "hasClassPath", "()Z"),
+            loader_object(loader_builtin(LOADER_APP)));
+}
+
+void image_resume_library(void *) {
+  warn_of_fixed_properties();
+  read_machine();
+  thread_create_main_object();
+  call_java(METHOD("java/lang/System", "initPhase1", "()V"));
+  call_java(METHOD("jdk/internal/misc/VM", "initLevel", "(I)V"), MODULES_READY);
+  if (has_property("jdk.module.")) apply_module_options();
+  call_java(METHOD("java/lang/System", "initPhase3", "()V"));
+}
