@@ -18,6 +18,7 @@
 bool arch_has_wide_vectors(void) { return CPU_HAS(AVX2); }
 
 #define SHA_TARGET __attribute__((target("sha,sse4.1")))
+static bool has_sha(void) { return CPU_HAS(SHA) && CPU_HAS(SSE4_1); }
 
 static inline __m128i load(const void *address) { return _mm_loadu_si128(address); }
 
@@ -51,7 +52,7 @@ SHA_TARGET static void sha1_block(uint32_t state[5], const uint8_t *block) {
 }
 
 bool arch_sha1_block(uint32_t state[5], const uint8_t *block) {
-  if (!CPU_HAS(SHA)) return false;
+  if (!has_sha()) return false;
   sha1_block(state, block);
   return true;
 }
@@ -86,12 +87,13 @@ SHA_TARGET static void sha256_block(uint32_t state[8], const uint8_t *block, con
 }
 
 bool arch_sha256_block(uint32_t state[8], const uint8_t *block, const uint32_t constants[64]) {
-  if (!CPU_HAS(SHA)) return false;
+  if (!has_sha()) return false;
   sha256_block(state, block, constants);
   return true;
 }
 
 #define CIPHER_TARGET __attribute__((target("aes,pclmul,ssse3")))
+static bool has_ciphers(void) { return CPU_HAS(AES) && CPU_HAS(PCLMULQDQ) && CPU_HAS(SSSE3); }
 
 CIPHER_TARGET static inline __m128i round_key(const uint32_t *keys, size_t round) {
   return _mm_shuffle_epi8(load(keys + 4 * round), _mm_setr_epi8(3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8, 15, 14, 13, 12));
@@ -118,7 +120,7 @@ CIPHER_TARGET static void aes_encrypt(const uint32_t *keys, size_t rounds, const
 }
 
 bool arch_aes_encrypt(const uint32_t *keys, size_t rounds, const uint8_t *input, uint8_t *output, size_t blocks) {
-  if (!CPU_HAS(AES)) return false;
+  if (!has_ciphers()) return false;
   aes_encrypt(keys, rounds, input, output, blocks);
   return true;
 }
@@ -130,7 +132,7 @@ CIPHER_TARGET static void aes_decrypt(const uint32_t *keys, size_t rounds, const
 }
 
 bool arch_aes_decrypt(const uint32_t *keys, size_t rounds, const uint8_t *input, uint8_t *output) {
-  if (!CPU_HAS(AES)) return false;
+  if (!has_ciphers()) return false;
   aes_decrypt(keys, rounds, input, output);
   return true;
 }
@@ -152,7 +154,7 @@ CIPHER_TARGET static void carryless_sum(Bits128 first, const uint8_t *blocks, co
 }
 
 bool arch_carryless_sum(Bits128 first, const uint8_t *blocks, const Bits128 *factors, size_t count, Bits256 *sum) {
-  if (!CPU_HAS(PCLMULQDQ)) return false;
+  if (!has_ciphers()) return false;
   carryless_sum(first, blocks, factors, count, sum);
   return true;
 }

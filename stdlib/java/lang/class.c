@@ -77,8 +77,9 @@ static Object *get_primitive_class(Object *name) {
 NATIVE(OWNER, "getPrimitiveClass", "(Ljava/lang/String;)L" OWNER ";", get_primitive_class, NATIVE_PURE);
 
 Object *class_allocate_instance(Class *class) {
-  if (UNLIKELY(class->primitive || class_is_array(class))) throw_new("java/lang/InstantiationException", NULL);
-  if (UNLIKELY(class->access & (ACC_ABSTRACT | ACC_INTERFACE) || class->layout == LAYOUT_MIRROR)) {
+  if (UNLIKELY(class->primitive)) throw_new("java/lang/InstantiationException", NULL);
+  if (UNLIKELY(class->access & (ACC_ABSTRACT | ACC_INTERFACE) || class_is_array(class) ||
+               class->layout == LAYOUT_MIRROR)) {
     SCOPED_ARENA(arena);
     throw_new(class->layout == LAYOUT_MIRROR ? "java/lang/IllegalAccessException" : "java/lang/InstantiationException",
               "%s", class_external_name(&arena, class));

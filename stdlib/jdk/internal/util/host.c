@@ -24,11 +24,13 @@ static bool has_builtin_locale(void) {
   return true;
 }
 
-static const char *builtin_encoding(void) {
-  static const char *const variables[] = {"LC_ALL", "LC_CTYPE", "LANG"};
-  const char *name = NULL;
-  for (size_t i = 0; i < COUNT_OF(variables) && (!name || !*name); i++) name = getenv(variables[i]);
-  return name && is_utf8_locale(name) ? "UTF-8" : "ANSI_X3.4-1968";
+static const char *chosen_locale(const char *category) {
+  const char *variables[] = {"LC_ALL", category, "LANG"};
+  for (size_t i = 0; i < COUNT_OF(variables); i++) {
+    const char *name = getenv(variables[i]);
+    if (name && *name) return name;
+  }
+  return "C";
 }
 
 // Ends the text at the separator, and returns what followed it, or null.
@@ -54,8 +56,8 @@ static void apply_modifier(LocaleName *locale, const char *modifier) {
 }
 
 // A name has the form language_COUNTRY.encoding@modifier.
-static LocaleName parse_locale(Arena *arena, int category) {
-  char *language = arena_text(arena, setlocale(category, NULL));
+static LocaleName parse_locale(Arena *arena, const char *name) {
+  char *language = arena_text(arena, is_posix_locale(name) ? "en_US" : name);
   const char *modifier = split_at(language, '@');
   split_at(language, '.');
   const char *country = split_at(language, '_');
@@ -65,10 +67,14 @@ static LocaleName parse_locale(Arena *arena, int category) {
 }
 
 HostLocale host_locale(Arena *arena) {
-  if (has_builtin_locale()) return (HostLocale){{.language = "en"}, {.language = "en"}, builtin_encoding()};
+  if (has_builtin_locale()) {
+    const char *format = chosen_locale("LC_CTYPE");
+    return (HostLocale){parse_locale(arena, chosen_locale("LC_MESSAGES")), parse_locale(arena, format),
+                        is_utf8_locale(format) ? "UTF-8" : "ANSI_X3.4-1968"};
+  }
   (void)setlocale(LC_ALL, ""); // On failure the locale stays "C".
-  HostLocale locale = {parse_locale(arena, LC_MESSAGES), parse_locale(arena, LC_CTYPE),
-                       arena_text(arena, nl_langinfo(CODESET))};
+  HostLocale locale = {parse_locale(arena, setlocale(LC_MESSAGES, NULL)),
+                       parse_locale(arena, setlocale(LC_CTYPE, NULL)), arena_text(arena, nl_langinfo(CODESET))};
   if (strcmp(locale.encoding, "EUC-JP") == 0) locale.encoding = "EUC-JP-LINUX";
   return locale;
 }
