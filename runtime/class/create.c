@@ -128,6 +128,11 @@ static _Thread_local const Underway *underway;
 
 static void leave(const Underway *innermost) { underway = innermost->outer; }
 
+static Class *load_supertype(const Class *class, const char *name) {
+  if (same_text(name, class->name)) throw_new("java/lang/ClassCircularityError", "%s", name);
+  return class_load(class->loader, name);
+}
+
 static void load_supertypes(Class *class, Metadata *metadata) {
   for (const Underway *other = underway; other; other = other->outer)
     if (other->class->loader == class->loader && same_text(other->class->name, class->name))
@@ -140,8 +145,8 @@ static void load_supertypes(Class *class, Metadata *metadata) {
   class->interface_count = file->interface_count;
   class->interfaces = ARENA_NEW(&metadata->arena, Class *, file->interface_count);
   for (uint32_t i = 0; i < file->interface_count; i++)
-    class->interfaces[i] = class_load(class->loader, file->interface_names[i]);
-  if (file->super_name) class->super = class_load(class->loader, file->super_name);
+    class->interfaces[i] = load_supertype(class, file->interface_names[i]);
+  if (file->super_name) class->super = load_supertype(class, file->super_name);
 }
 
 static const ClassFile *parse(Arena *arena, Bytes bytes, const ClassDefinition *definition, bool trusted) {
