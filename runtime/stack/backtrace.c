@@ -53,7 +53,8 @@ void backtrace_capture(Thread *thread, Backtrace *backtrace) {
 static Class *owner_of(BacktraceFrame frame) { return low_pointer(frame.owner & ~BACKTRACE_CALLED_HIDDEN); }
 
 static bool needs_keeping(BacktraceFrame frame) {
-  return frame.owner >= METASPACE_ADDRESS && loader_kind(owner_of(frame)->loader) == BUILTIN_LOADER_COUNT;
+  if (frame.owner < METASPACE_ADDRESS) return false;
+  return owner_of(frame)->flags & CLASS_HIDDEN || loader_kind(owner_of(frame)->loader) == BUILTIN_LOADER_COUNT;
 }
 
 Object *backtrace_store(const Backtrace *backtrace) {

@@ -25,9 +25,6 @@ REPLACE(FACTORY, "newConstructorAccessor", "(" JAVA_CONSTRUCTOR ")L" PACKAGE "Co
 REPLACE(FACTORY, "newSerializableConstructorAccessor",
         "(" JAVA_CLASS JAVA_CONSTRUCTOR ")L" PACKAGE "ConstructorAccessorImpl;", ACCESSORS);
 
-// A receiver, 255 parameters at most, and the caller's class.
-enum { MAXIMUM_ARGUMENTS = 257 };
-
 static Value convert_argument(Object *type, Object *argument) {
   const Class *class = mirror_class(type);
   Value value = {.l = argument};
@@ -58,10 +55,11 @@ static Object *call_reflected(Method *method, const Object *accessor, Object *re
   if (UNLIKELY(method->flags & METHOD_POLYMORPHIC))
     throw_new("java/lang/UnsupportedOperationException", "%s.%s cannot be invoked reflectively",
               strrchr(method->owner->name, '/') + 1, method->name);
-  Value values[MAXIMUM_ARGUMENTS];
+  const RefArray *types = get_ref(accessor, FIELD(METHOD_ACCESSOR, "parameterTypes"));
+  Value values[1 + types->length + 1];
   Value *next = values;
   if (!(method->access & ACC_STATIC)) *next++ = (Value){.l = receiver};
-  next = convert_arguments(next, get_ref(accessor, FIELD(METHOD_ACCESSOR, "parameterTypes")), arguments);
+  next = convert_arguments(next, types, arguments);
   *next = (Value){.l = caller};
   return box_value(method->result_kind, call_method(select_target(method, receiver), values));
 }
@@ -100,9 +98,10 @@ static Object *construct(Object *self, RefArray *arguments) {
   ROOT(arguments);
   Object *instance = class_allocate_instance(mirror_class(get_ref(self, FIELD(CONSTRUCTOR_ACCESSOR, "instantiated"))));
   ROOT(instance);
-  Value values[MAXIMUM_ARGUMENTS];
+  const RefArray *types = get_ref(self, FIELD(CONSTRUCTOR_ACCESSOR, "parameterTypes"));
+  Value values[1 + types->length];
   values[0].l = instance;
-  convert_arguments(values + 1, get_ref(self, FIELD(CONSTRUCTOR_ACCESSOR, "parameterTypes")), arguments);
+  convert_arguments(values + 1, types, arguments);
   call_method(reflected_method(get_ref(self, FIELD(CONSTRUCTOR_ACCESSOR, "constructor"))), values);
   return instance;
 }
