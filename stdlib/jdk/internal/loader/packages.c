@@ -72,10 +72,10 @@ static bool is_from_class_path(const Class *class) {
 
 // The class's file, as the Java half of its loader sees it. Null if the class path has been overridden.
 static Object *class_path_resource(const Class *class) {
+  if (!call_java(METHOD(BUILTIN, "hasClassPath", "()Z"), loader_object(class->loader)).i) return NULL;
   SCOPED_ARENA(arena);
   Object *path = string_new(arena_format(&arena, "%s.class", class->name));
   Object *class_path = get_ref(loader_object(class->loader), FIELD(BUILTIN, "ucp"));
-  if (!class_path) return NULL;
   return call_java(METHOD("jdk/internal/loader/URLClassPath", "getResource", "(" STRING_TYPE ")L" RESOURCE ";"),
                    class_path, path)
       .l;
