@@ -2,6 +2,7 @@
 #include "runtime/class/native.h"
 #include "runtime/class/resolve.h"
 #include "runtime/interp/builder.h"
+#include "runtime/interp/marshal.h"
 #include "runtime/stack/walk.h"
 
 #include <stdlib.h>
@@ -10,12 +11,13 @@ static Body *calling_body(Method *method) {
   BodyBuilder builder = {.method = method, .visible = !method->machine_code, .slot_count = method->argument_slots};
   builder.result_kind = descriptor_kinds(method->descriptor, !(method->access & ACC_STATIC), builder.kinds);
   builder_start(&builder, NATIVE_BCI);
+  int32_t plan = (int32_t)plan_call(builder.kinds, builder.result_kind);
   if (method->machine_code) {
     builder_start_site(&builder, NATIVE_BCI, false); // The callee keeps alive what it needs.
-    builder_emit(&builder, op_call_compiled, 0, (int32_t)method->machine_code, 0);
+    builder_emit(&builder, op_call_compiled, 0, (int32_t)method->machine_code, plan);
   } else {
     if (method->access & ACC_SYNCHRONIZED) builder_emit(&builder, op_lock_method, 0, 0, 0);
-    builder_emit(&builder, op_call_native, 0, 0, 0);
+    builder_emit(&builder, op_call_native, 0, 0, plan);
     builder_start_site(&builder, NATIVE_BCI, false);
     if (method->access & ACC_SYNCHRONIZED) builder_emit(&builder, op_unlock_method, 0, 0, 0);
   }

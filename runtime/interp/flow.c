@@ -74,6 +74,8 @@ static void push(FlowState *state, char kind) {
 void flow_step(const Flow *flow, FlowState *state, const Instruction *instruction) {
   uint8_t opcode = instruction->opcode;
   switch (opcode) {
+  case OP_ACONST_NULL ... OP_SIPUSH:
+  case OP_ILOAD ... OP_ALOAD: push(state, *opcode_info[opcode].pushes); break; // Only a short cut.
   case OP_ISTORE ... OP_ASTORE:
     for (unsigned i = kind_slots(*opcode_info[opcode].pops); i-- > 0;)
       state->types[instruction->index + i] = state->types[--state->top];
@@ -107,6 +109,7 @@ static void find_blocks(Flow *flow) {
   for (uint32_t bci = 0; bci < code->length;) {
     Instruction instruction = instruction_at(code, bci);
     VECTOR_PUSH(&flow->instructions, instruction);
+    flow->has_branches |= has_target(instruction.opcode);
     if (has_target(instruction.opcode)) start_block(flow, instruction.target);
     for (uint32_t i = 0; i < instruction.case_count; i++) start_block(flow, switch_target(&instruction, i));
     if (instruction.opcode == OP_JSR) {
@@ -182,6 +185,8 @@ Flow flow_analyze(Arena *arena, const ClassFile *file, const Code *code, const c
   for (; *kinds; kinds++) push(&state, *kinds);
   state.top = code->max_locals;
   merge(&flow, 0, &state);
+  // Many methods are one block that no branch leads to, whose state is now known.
+  if (!flow.has_branches && !code->handler_count) return flow;
   while (flow.changed) {
     flow.changed = false;
     VECTOR_EACH (instruction, &flow.instructions) {

@@ -25,7 +25,7 @@ typedef struct {
   const Code *code;
   VECTOR(Instruction) instructions; // The caller frees these.
   Block **block_at;                 // By bci; null where no block starts.
-  bool has_subroutines, has_monitors, changed;
+  bool has_branches, has_subroutines, has_monitors, changed;
 } Flow;
 
 // `kinds` are those of the arguments.

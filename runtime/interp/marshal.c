@@ -2,7 +2,6 @@
 #include "runtime/interp/marshal.h"
 
 #include "runtime/classfile/descriptor.h"
-#include "runtime/interp/body.h"
 
 static inline bool is_floating(char kind) { return kind == 'F' || kind == 'D'; }
 
@@ -51,6 +50,17 @@ Value call_native(void (*function)(void), const char *kinds, const Value *slots,
   registers.stack = STACK_ARGUMENTS(kinds);
   fill_registers(&registers, C_INTEGER_REGISTERS, kinds, slots);
   return result_value(arch_call_c(function, &registers), result_kind);
+}
+
+CallPlan plan_call(const char *kinds, char result_kind) {
+  static_assert((int)PLANNED_ARGUMENTS <= (int)C_INTEGER_REGISTERS);
+  if (is_floating(result_kind)) return NO_PLAN;
+  CallPlan plan = 1U << 4 * PLANNED_ARGUMENTS; // Never NO_PLAN.
+  for (uint32_t i = 0, slot = 0; kinds[i]; slot += kind_slots(kinds[i++])) {
+    if (i == PLANNED_ARGUMENTS || is_floating(kinds[i])) return NO_PLAN;
+    plan |= slot << 4 * i;
+  }
+  return plan;
 }
 
 void slots_from_registers(Value *slots, const char *kinds, const CallRegisters *registers) {

@@ -17,6 +17,7 @@ typedef struct {
   uint32_t slot;
   uint32_t argument_slots;
   uint32_t appendix;
+  CallPlan plan;
   char result_kind;
   char kinds[];
 } Call;
@@ -70,11 +71,11 @@ Handler *return_handler(char kind) {
   }
 }
 
-// The bodies of compiled and native methods.
+// The bodies of compiled and native methods, where `c` is a CallPlan.
 
 HANDLER(op_call_compiled) {
   frame->pc = pc;
-  fp[0] = call_compiled((LowAddress)pc->b, frame->body->kinds, fp, frame->body->result_kind);
+  fp[0] = call_compiled_by((CallPlan)pc->c, (LowAddress)pc->b, frame->body->kinds, fp, frame->body->result_kind);
   LEAVE();
 }
 
@@ -87,7 +88,7 @@ HANDLER(op_call_native) {
   const Body *body = frame->body;
   frame->pc = pc;
   if (UNLIKELY(!body->method->binding)) throw_unbound(body->method);
-  fp[0] = call_native(body->method->binding->function, body->kinds, fp, body->result_kind);
+  fp[0] = call_native_by((CallPlan)pc->c, body->method->binding->function, body->kinds, fp, body->result_kind);
   NEXT();
 }
 
@@ -109,6 +110,20 @@ static HANDLER(op_call_direct) {
   ENTER(pc->pointer);
 }
 
+static _Noreturn void throw_foreign_receiver(const Class *receiver, const Class *interface) {
+  SCOPED_ARENA(arena);
+  throw_new("java/lang/IllegalAccessError", "Receiver class %s must be the current class or a subtype of interface %s",
+            class_external_name(&arena, receiver), class_external_name(&arena, interface));
+}
+
+static HANDLER(op_call_from_interface) {
+  const Class *interface = frame->body->method->owner;
+  frame->pc = pc;
+  if (SLOT(a).l && !class_interface_slots(object_class(SLOT(a).l), interface))
+    throw_foreign_receiver(object_class(SLOT(a).l), interface);
+  GO(op_call_direct);
+}
+
 static _Noreturn void throw_not_implemented(const Class *receiver, const Class *interface) {
   SCOPED_ARENA(arena);
   throw_new("java/lang/IncompatibleClassChangeError", "Class %s does not implement the requested interface %s",
@@ -126,7 +141,7 @@ static HANDLER(op_call_selected) {
   LowAddress machine_code =
       receiver->members ? 0 : selected_machine_code(receiver, call->method->owner, call->method->slot);
   if (!machine_code) ENTER(method_body(select_or_throw(receiver, call->method)));
-  Value result = call_compiled(machine_code, call->kinds, &SLOT(a), call->result_kind);
+  Value result = call_compiled_by(call->plan, machine_code, call->kinds, &SLOT(a), call->result_kind);
   SLOT(a) = result;
   NEXT();
 }
@@ -207,6 +222,7 @@ static Call *new_call(Method *method, const char *descriptor, bool has_receiver)
   size_t size = strlen(kinds) + 1;
   Call *call = must_allocate(sizeof(Call) + size);
   *call = (Call){.method = method, .slot = (uint32_t)method->slot, .argument_slots = kinds_slot_count(kinds)};
+  call->plan = plan_call(kinds, result_kind);
   call->result_kind = result_kind;
   memcpy(call->kinds, kinds, size);
   return call;
@@ -241,7 +257,7 @@ static Handler *intrinsic_handler(const Method *method) {
   return op_link_to_selected;
 }
 
-static Handler *link_call(Op *op, Method *from, Instruction instruction) {
+static Handler *link_call(Op *op, Method *from, Instruction instruction, const Value *arguments) {
   const ClassFile *file = class_members(from->owner)->file;
   uint16_t index = instruction.index;
   const char *descriptor = constant_descriptor(file, index);
@@ -254,10 +270,16 @@ static Handler *link_call(Op *op, Method *from, Instruction instruction) {
   if (method->flags & METHOD_POLYMORPHIC)
     return link_adapter(op, link_polymorphic_call(from->owner, index, method), descriptor, true);
   if (!has_receiver) return link_static(op, method);
+  // Without an instance, the method may not have been verified.
+  if (!arguments->l) return op_null_pointer;
   if (method->flags & METHOD_CONSTRUCTOR && !method->owner->super) return link_to(op, op_register_finalizer, NULL);
 
   bool through_interface = instruction.opcode == OP_INVOKEINTERFACE;
   bool is_final = method->slot == NO_SLOT || (method->access | method->owner->access) & ACC_FINAL;
+  // The verifier takes any object for an interface, so it has not proved this.
+  if (instruction.opcode == OP_INVOKESPECIAL && class_is_interface(from->owner) &&
+      !(method->flags & METHOD_CONSTRUCTOR))
+    return link_to(op, op_call_from_interface, method_body(method));
   if (instruction.opcode == OP_INVOKESPECIAL || (is_final && !through_interface))
     return link_to(op, op_call_direct, method_body(method));
   const Class *named = through_interface ? resolve_class(from->owner, file->constants[index].first) : NULL;
@@ -268,6 +290,6 @@ static Handler *link_call(Op *op, Method *from, Instruction instruction) {
 }
 
 HANDLER(op_link_call) {
-  Handler *handler = link_call(pc, frame->body->method, stop_at(frame, pc));
+  Handler *handler = link_call(pc, frame->body->method, stop_at(frame, pc), &SLOT(a));
   GO(handler);
 }

@@ -13,8 +13,12 @@ public class HandWritten {
 
     // Runs a static method that takes LOCK and an int, with both 0 and 1.
     static void run(String name, ClassDesc result, Consumer<CodeBuilder> body) throws Exception {
+        run(49, name, result, body);
+    }
+
+    static void run(int version, String name, ClassDesc result, Consumer<CodeBuilder> body) throws Exception {
         byte[] bytes = ClassFile.of(ClassFile.StackMapsOption.DROP_STACK_MAPS).build(ClassDesc.of(name), builder -> builder
-            .withVersion(49, 0)
+            .withVersion(version, 0)
             .withField("flag", CD_boolean, ClassFile.ACC_STATIC)
             .withMethodBody("run", MethodTypeDesc.of(result, CD_Object, CD_int), ClassFile.ACC_STATIC, body));
         var method = MethodHandles.lookup().defineClass(bytes).getDeclaredMethod("run", Object.class, int.class);
@@ -62,5 +66,15 @@ public class HandWritten {
             .getstatic(ClassDesc.of("Flag"), "flag", CD_boolean).ireturn());
         run("Flags", CD_int, code -> code.iconst_1().newarray(TypeKind.BOOLEAN).dup().iconst_0()
             .iload(1).iconst_2().iadd().bastore().iconst_0().baload().ireturn());
+
+        // The verifier lets any object be the receiver of an interface's invokespecial.
+        ClassDesc face = ClassDesc.of("Face");
+        MethodTypeDesc takesObject = MethodTypeDesc.of(CD_void, CD_Object);
+        MethodHandles.lookup().defineClass(ClassFile.of().build(face, builder -> builder
+            .withFlags(ClassFile.ACC_INTERFACE | ClassFile.ACC_ABSTRACT)
+            .withMethodBody("own", MTD_void, ClassFile.ACC_PRIVATE, CodeBuilder::return_)
+            .withMethodBody("call", takesObject, ClassFile.ACC_PUBLIC | ClassFile.ACC_STATIC,
+                code -> code.aload(0).invokespecial(face, "own", MTD_void, true).return_())));
+        run(52, "ForeignReceiver", CD_void, code -> code.aload(0).invokestatic(face, "call", takesObject, true).return_());
     }
 }
