@@ -36,6 +36,13 @@ static inline jlong check_io(jlong result) { return check_call(result, IO_EXCEPT
 static inline void *as_pointer(jlong address) { return (void *)(uintptr_t)address; }
 static inline jlong as_address(const void *pointer) { return (jlong)(uintptr_t)pointer; }
 
+// Binds a static method without parameters that tells a fact about Linux. `type` is "I", "S" or "Z".
+#define NATIVE_CONSTANT(class_name, name, type, value) \
+  NATIVE_CONSTANT_NAMED(UNIQUE(constant_), class_name, name, type, value)
+#define NATIVE_CONSTANT_NAMED(function, class_name, name, type, value) \
+  static jint function(void) { return value; }                         \
+  NATIVE(class_name, name, "()" type, function, NATIVE_LEAF)
+
 #define FD_TYPE "Ljava/io/FileDescriptor;"
 #define STRING_TYPE "Ljava/lang/String;"
 

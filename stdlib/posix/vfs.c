@@ -101,6 +101,15 @@ ssize_t vfs_readv(int fd, const struct iovec *parts, int count) {
   return total;
 }
 
+ssize_t vfs_read_text(const char *path, char *text, size_t capacity) {
+  int fd = vfs_open(AT_FDCWD, path, O_RDONLY, 0);
+  if (fd < 0) return -1;
+  ssize_t length = RESTARTING(vfs_read(fd, text, capacity - 1));
+  vfs_close(fd);
+  if (length >= 0) text[length] = 0;
+  return length;
+}
+
 int vfs_write_all(int fd, const void *buffer, size_t size) {
   for (size_t done = 0; done < size;) {
     ssize_t written = SYSCALL(write(fd, (const char *)buffer + done, size - done));

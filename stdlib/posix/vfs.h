@@ -34,6 +34,8 @@ int vfs_close_stream(int fd);
 ssize_t vfs_read(int fd, void *buffer, size_t size);
 ssize_t vfs_pread(int fd, void *buffer, size_t size, off_t offset);
 ssize_t vfs_readv(int fd, const struct iovec *parts, int count);
+// Reads the start of a file into `text`, and puts a zero byte after it. Returns its length.
+ssize_t vfs_read_text(const char *path, char *text, size_t capacity);
 // Writes everything, through signals and short writes.
 int vfs_write_all(int fd, const void *buffer, size_t size);
 off_t vfs_seek(int fd, off_t offset, int whence);

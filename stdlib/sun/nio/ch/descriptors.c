@@ -47,7 +47,6 @@ static jint fd_limit(void) {
   return limit.rlim_max > INT_MAX ? INT_MAX : (jint)limit.rlim_max;
 }
 
-static jint max_parts(void) { return IOV_MAX; }
 static jlong max_gathered_size(void) { return INT_MAX; }
 
 NATIVE(UTIL, "initIDs", "()V", prepare_for_channels, NATIVE_LEAF);
@@ -59,7 +58,7 @@ NATIVE(UTIL, "configureBlocking", "(" FD_TYPE "Z)V", configure_blocking, 0);
 NATIVE(UTIL, "fdVal", "(" FD_TYPE ")I", descriptor_get, NATIVE_LEAF);
 NATIVE(UTIL, "setfdVal", "(" FD_TYPE "I)V", descriptor_set, NATIVE_LEAF);
 NATIVE(UTIL, "fdLimit", "()I", fd_limit, 0);
-NATIVE(UTIL, "iovMax", "()I", max_parts, NATIVE_LEAF | NATIVE_PURE);
+NATIVE_CONSTANT(UTIL, "iovMax", "I", IOV_MAX);
 NATIVE(UTIL, "writevMax", "()J", max_gathered_size, NATIVE_LEAF | NATIVE_PURE);
 
 static void close_channel(Object *descriptor) {
@@ -90,7 +89,6 @@ NATIVE(DISPATCHER, "preClose0", "(" FD_TYPE ")V", pre_close, 0);
 
 static void ignore_signal(int) {}
 static jlong current_native_thread(void) { return (jlong)pthread_self(); }
-static jboolean supports_pending_signals(void) { return false; }
 
 // A handler without SA_RESTART makes the thread's system call fail with EINTR.
 static void wake_thread(jlong thread) {
@@ -103,4 +101,4 @@ static void wake_thread(jlong thread) {
 NATIVE_NOTHING(THREAD, "init");
 NATIVE(THREAD, "current0", "()J", current_native_thread, NATIVE_LEAF);
 NATIVE(THREAD, "signal0", "(J)V", wake_thread, 0);
-NATIVE(THREAD, "supportPendingSignals0", "()Z", supports_pending_signals, NATIVE_LEAF | NATIVE_PURE);
+NATIVE_CONSTANT(THREAD, "supportPendingSignals0", "Z", false);

@@ -80,8 +80,6 @@ static void change_fd_mode(jint fd, jint mode) {
   require_writable(fd);
   check_unix(SYSCALL(fchmod(fd, (mode_t)mode)));
 }
-// A symbolic link has no mode of its own on Linux.
-static jboolean can_change_link_mode(void) { return false; }
 
 static struct timespec from_nanoseconds(jlong time) { return (struct timespec){time / 1000000000, time % 1000000000}; }
 
@@ -102,7 +100,8 @@ NATIVE(OWNER, "fchown0", "(III)V", change_fd_owner, 0);
 NATIVE(OWNER, "chmod0", "(JI)V", change_mode, 0);
 NATIVE(OWNER, "fchmod0", "(II)V", change_fd_mode, 0);
 NATIVE(OWNER, "fchmodat0", "(IJII)V", change_mode_at, 0);
-NATIVE(OWNER, "fchmodatNoFollowSupported0", "()Z", can_change_link_mode, NATIVE_LEAF | NATIVE_PURE);
+// A symbolic link has no mode of its own on Linux.
+NATIVE_CONSTANT(OWNER, "fchmodatNoFollowSupported0", "Z", false);
 NATIVE(OWNER, "futimens0", "(IJJ)V", set_fd_times, 0);
 NATIVE(OWNER, "utimensat0", "(IJJJI)V", set_times_at, 0);
 

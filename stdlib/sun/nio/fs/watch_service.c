@@ -11,8 +11,6 @@
 
 typedef struct inotify_event Event;
 
-static jint event_size(void) { return sizeof(Event); }
-
 static IntArray *event_offsets(void) {
   const jint offsets[] = {offsetof(Event, wd), offsetof(Event, mask), offsetof(Event, cookie), offsetof(Event, len),
                           offsetof(Event, name)};
@@ -36,7 +34,7 @@ static jint wait_for_either(jint first, jint second) {
   return check_unix(SYSCALL(poll(waits, COUNT_OF(waits), -1)));
 }
 
-NATIVE(OWNER, "eventSize", "()I", event_size, NATIVE_LEAF);
+NATIVE_CONSTANT(OWNER, "eventSize", "I", sizeof(Event));
 NATIVE(OWNER, "eventOffsets", "()[I", event_offsets, 0);
 NATIVE(OWNER, "inotifyInit", "()I", create, 0);
 NATIVE(OWNER, "inotifyAddWatch", "(IJI)I", add_watch, 0);
