@@ -143,6 +143,7 @@ typedef struct ClassMembers {
   Method **vtable; // The method that each slot selects. For an interface, its own methods by slot.
   uint32_t slot_count;
   void **resolved; // By constant index; only resolve.c knows the contents.
+  void *interpreter_data;
 } ClassMembers;
 
 // Never collects or throws, and any thread may call it.

@@ -70,8 +70,8 @@ void classes_visit_roots(RootVisitor *visitor);
 // each of the class's instances and frames.
 void classes_visit_permanent_roots(RootVisitor *visitor);
 // Shows the roots that the above leaves out; `survivor` returns null for a dead object. Frees the dead classes and
-// loaders, so their instances must not be looked at again. Returns whether any class died.
-bool classes_unload(RootVisitor *survivor);
+// loaders, so their instances must not be looked at again.
+void classes_unload(RootVisitor *survivor);
 
 // Loads the classes that C code names, before there can be any object, and then gives them mirrors.
 void classes_bootstrap(void);

@@ -136,7 +136,7 @@ static void free_loader(Loader *loader) {
   free(loader);
 }
 
-bool classes_unload(RootVisitor *survivor) {
+void classes_unload(RootVisitor *survivor) {
   visit_unloadable(survivor);
   uint32_t live = 0;
   VECTOR_EACH (loader, &loaders) {
@@ -148,7 +148,6 @@ bool classes_unload(RootVisitor *survivor) {
   loaders.count = live;
   constraints_forget_dead_classes();
 
-  uint32_t before = classes.count;
   live = 0;
   VECTOR_EACH (class, &classes) {
     if ((*class)->mirror || !((*class)->flags & CLASS_UNLOADABLE))
@@ -157,5 +156,4 @@ bool classes_unload(RootVisitor *survivor) {
       class_destroy(*class);
   }
   classes.count = live;
-  return live < before;
 }

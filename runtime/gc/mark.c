@@ -2,6 +2,7 @@
 // it, and a short queue before the scan gives its prefetch time to arrive.
 #include "runtime/gc/mark.h"
 
+#include "runtime/class/loader.h"
 #include "runtime/gc/cards.h"
 #include "runtime/gc/references.h"
 
@@ -27,6 +28,7 @@ ALWAYS_INLINE void scan(Marking *state, Object *object) {
   const Class *class = object_class(object);
   bitmap_set_run(state->live_map, live_index(object), layout_size(object, class) / OBJECT_ALIGNMENT);
   if (UNLIKELY(class_is_reference(class)) && !references_discover(object)) reach_slot(referent_slot(object), state);
+  if (UNLIKELY(class->flags & CLASS_UNLOADABLE)) reach(state, class_mirror(class));
   each_strong_slot(object, class, reach_slot, state);
 }
 
@@ -55,9 +57,10 @@ void mark_heap(void) {
   shared.live_map = spaces.live_map;
   Tracer tracer = {{keep_alive}, {if_alive}, drain};
   cards_visit_image(&tracer.keep_alive);
-  roots_visit_strong(&tracer.keep_alive);
+  roots_mark_for_unloading(&tracer.keep_alive);
   drain();
   references_process(&tracer);
+  classes_unload(&tracer.if_alive);
   work_list_free(&shared.work);
 }
 

@@ -13,6 +13,8 @@ typedef struct {
 // The roots outside the heap. Those in the image and the old space are found through cards.
 void roots_visit_strong(RootVisitor *visitor);
 void roots_visit_weak(RootVisitor *visitor);
+// The strong roots, with only those unloadable classes that are running. `marker` must not move objects.
+void roots_mark_for_unloading(RootVisitor *marker);
 
 // The objects that have been reached but not scanned. Taking the latest first keeps related objects together.
 typedef struct {

@@ -5,8 +5,6 @@
 #include "runtime/interp/marshal.h"
 #include "runtime/stack/walk.h"
 
-#include <stdlib.h>
-
 static Body *calling_body(Method *method) {
   BodyBuilder builder = {.method = method, .visible = !method->machine_code, .slot_count = method->argument_slots};
   builder.result_kind = descriptor_kinds(method->descriptor, !(method->access & ACC_STATIC), builder.kinds);
@@ -37,6 +35,5 @@ Body *method_body_slow(Method *method) {
   void *first = NULL;
   if (__atomic_compare_exchange_n(&method->interpreter_data, &first, body, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
     return body;
-  free(body);
   return first;
 }

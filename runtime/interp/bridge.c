@@ -6,9 +6,6 @@
 #include "runtime/interp/site_table.h"
 #include "runtime/stack/throw.h"
 
-// Inlining can give one instruction several Bridges, which share its body and so its call site.
-static SiteTable instruction_bodies;
-
 static Value enter(const Body *body, const CallRegisters *registers) {
   Value *arguments = interpreter_reserve(body);
   slots_from_registers(arguments, body->kinds, registers);
@@ -21,10 +18,11 @@ static Method *bridge_method(const Bridge *bridge) {
 
 Value interpreter_enter_bridge(const Bridge *bridge, const CallRegisters *arguments) {
   if (bridge->bci == BRIDGE_WHOLE_METHOD) return enter(method_body(bridge_method(bridge)), arguments);
-  uint64_t key = site_key(bridge->owner, bridge->method_index, bridge->bci);
-  const Body *body = site_table_get(&instruction_bodies, key);
-  if (UNLIKELY(!body))
-    body = site_table_add(&instruction_bodies, key, translate_alone(bridge_method(bridge), bridge->bci));
+  // Inlining can give one instruction several Bridges, which share its body and so its call site.
+  Class *owner = low_pointer(bridge->owner);
+  uint64_t key = site_key(SITE_BODY, bridge->method_index, bridge->bci);
+  const Body *body = site_table_get(owner, key);
+  if (UNLIKELY(!body)) body = site_table_add(owner, key, translate_alone(bridge_method(bridge), bridge->bci));
   return enter(body, arguments);
 }
 

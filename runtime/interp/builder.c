@@ -39,8 +39,9 @@ static void *move_to(char **cursor, void *items, size_t size) {
 
 Body *builder_finish(BodyBuilder *builder) {
   size_t kinds_size = strlen(builder->kinds) + 1;
-  Body *body = must_allocate(sizeof(Body) + SIZE_OF(builder->ops) + SIZE_OF(builder->sites) + SIZE_OF(builder->maps) +
-                             SIZE_OF(builder->handlers) + kinds_size);
+  Body *body =
+      class_allocate(builder->method->owner, sizeof(Body) + SIZE_OF(builder->ops) + SIZE_OF(builder->sites) +
+                                                 SIZE_OF(builder->maps) + SIZE_OF(builder->handlers) + kinds_size);
   body->frame_size = (uint32_t)slot_operand(builder->slot_count);
   body->local_count = builder->local_count;
   body->method = builder->method;

@@ -28,7 +28,6 @@ typedef struct Request {
 
 // A call site's key has its method and bci. That of a constant has this and its index.
 enum { NO_METHOD = UINT16_MAX };
-static SiteTable linkages;
 
 static void keep(Request *request, Object *object) {
   request->result.has_object = object != NULL;
@@ -191,16 +190,16 @@ static const Linkage *link_first(Request *request, uint64_t key) {
     keep(request, error);
     request->result.failed = true;
   }
-  Linkage *linkage = must_allocate(sizeof(Linkage));
+  Linkage *linkage = class_allocate(request->from, sizeof(Linkage));
   *linkage = request->result;
-  const Linkage *first = site_table_add(&linkages, key, linkage);
+  const Linkage *first = site_table_add(request->from, key, linkage);
   if (first == linkage && error) throw_object(class_kept(request->from, first->object));
   return first;
 }
 
 static const Linkage *link_once(Request request, uint16_t method_index, uint16_t place) {
-  uint64_t key = site_key(low_address(request.from), method_index, place);
-  const Linkage *linkage = site_table_get(&linkages, key);
+  uint64_t key = site_key(SITE_LINKAGE, method_index, place);
+  const Linkage *linkage = site_table_get(request.from, key);
   if (!linkage) linkage = link_first(&request, key);
   if (linkage->failed) throw_again(class_kept(request.from, linkage->object));
   return linkage;

@@ -216,11 +216,11 @@ static HANDLER(op_link_to_selected) {
 
 // Linking.
 
-static Call *new_call(Method *method, const char *descriptor, bool has_receiver) {
+static Call *new_call(Class *from, Method *method, const char *descriptor, bool has_receiver) {
   char kinds[KINDS_SIZE];
   char result_kind = descriptor_kinds(descriptor, has_receiver, kinds);
   size_t size = strlen(kinds) + 1;
-  Call *call = must_allocate(sizeof(Call) + size);
+  Call *call = class_allocate(from, sizeof(Call) + size);
   *call = (Call){.method = method, .slot = (uint32_t)method->slot, .argument_slots = kinds_slot_count(kinds)};
   call->plan = plan_call(kinds, result_kind);
   call->result_kind = result_kind;
@@ -241,10 +241,10 @@ static Handler *link_static(Op *op, Method *method) {
   return op_call_static;
 }
 
-static Handler *link_adapter(Op *op, const Linkage *linkage, const char *descriptor, bool has_receiver) {
+static Handler *link_adapter(Op *op, Class *from, const Linkage *linkage, const char *descriptor, bool has_receiver) {
   if (!linkage->has_object) return link_static(op, linkage->method);
   class_initialize(linkage->method->owner);
-  Call *call = new_call(linkage->method, descriptor, has_receiver);
+  Call *call = new_call(from, linkage->method, descriptor, has_receiver);
   call->appendix = linkage->object;
   return link_to(op, has_receiver ? op_call_polymorphic : op_call_with_appendix, call);
 }
@@ -262,13 +262,13 @@ static Handler *link_call(Op *op, Method *from, Instruction instruction, const V
   uint16_t index = instruction.index;
   const char *descriptor = constant_descriptor(file, index);
   if (instruction.opcode == OP_INVOKEDYNAMIC)
-    return link_adapter(op, link_call_site(from, (uint16_t)instruction.bci, index), descriptor, false);
+    return link_adapter(op, from->owner, link_call_site(from, (uint16_t)instruction.bci, index), descriptor, false);
   Method *method = resolve_method(from, index, instruction.opcode);
   bool has_receiver = instruction.opcode != OP_INVOKESTATIC;
   if (is_invoke_intrinsic(method))
-    return link_to(op, intrinsic_handler(method), new_call(method, descriptor, has_receiver));
+    return link_to(op, intrinsic_handler(method), new_call(from->owner, method, descriptor, has_receiver));
   if (method->flags & METHOD_POLYMORPHIC)
-    return link_adapter(op, link_polymorphic_call(from->owner, index, method), descriptor, true);
+    return link_adapter(op, from->owner, link_polymorphic_call(from->owner, index, method), descriptor, true);
   if (!has_receiver) return link_static(op, method);
   // Without an instance, the method may not have been verified.
   if (!arguments->l) return op_null_pointer;
@@ -283,7 +283,7 @@ static Handler *link_call(Op *op, Method *from, Instruction instruction, const V
   if (instruction.opcode == OP_INVOKESPECIAL || (is_final && !through_interface))
     return link_to(op, op_call_direct, method_body(method));
   const Class *named = through_interface ? resolve_class(from->owner, file->constants[index].first) : NULL;
-  Call *call = new_call(method, descriptor, true);
+  Call *call = new_call(from->owner, method, descriptor, true);
   call->interface = named;
   if (class_is_interface(method->owner) && method->slot != NO_SLOT) return link_to(op, op_call_interface, call);
   return link_to(op, through_interface ? op_call_selected : op_call_virtual, call);

@@ -9,7 +9,7 @@
 
 typedef struct Counter {
   struct Counter *next;
-  const Method *method;
+  const char *method; // A copy, since its class may be unloaded.
   uint64_t count;
 } Counter;
 
@@ -26,17 +26,16 @@ static void print_profile(void) {
     if (counter->count) VECTOR_PUSH(&rows, *counter);
   if (!rows.count) return;
   qsort(rows.items, rows.count, sizeof(Counter), highest_first);
-  VECTOR_EACH (row, &rows) {
-    const Method *method = row->method;
-    fprintf(stderr, "%" PRIu64 " %s.%s%s\n", row->count, method->owner->name, method->name, method->descriptor);
-  }
+  VECTOR_EACH (row, &rows) fprintf(stderr, "%" PRIu64 " %s\n", row->count, row->method);
   free(rows.items);
 }
 
 uint64_t *profile_counter(const Method *method) {
   if (!vm_options.print_interpreted) return NULL;
+  char *name;
+  if (asprintf(&name, "%s.%s%s", method->owner->name, method->name, method->descriptor) < 0) return NULL;
   Counter *counter = must_allocate(sizeof(Counter));
-  *counter = (Counter){.next = __atomic_load_n(&counters, __ATOMIC_RELAXED), .method = method};
+  *counter = (Counter){.next = __atomic_load_n(&counters, __ATOMIC_RELAXED), .method = name};
   while (!__atomic_compare_exchange_n(&counters, &counter->next, counter, true, __ATOMIC_RELEASE, __ATOMIC_RELAXED)) {
   }
   if (!counter->next) atexit(print_profile);

@@ -1,10 +1,22 @@
 // Each bucket is a list whose entries never change once a compare-and-swap has put them at its head.
 #include "runtime/interp/site_table.h"
 
-#include <stdlib.h>
+typedef struct SiteEntry {
+  struct SiteEntry *next;
+  uint64_t key;
+  void *value;
+} SiteEntry;
 
-static SiteEntry **bucket_of(SiteTable *table, uint64_t key) {
-  return &table->buckets[key * 0x9E3779B97F4A7C15U >> (64 - SITE_TABLE_BITS)];
+enum { BUCKET_BITS = 5 };
+
+static SiteEntry **bucket_of(Class *class, uint64_t key) {
+  void **slot = &class_members(class)->interpreter_data;
+  void *buckets = __atomic_load_n(slot, __ATOMIC_ACQUIRE);
+  if (!buckets) {
+    void *fresh = class_allocate(class, sizeof(SiteEntry *) << BUCKET_BITS);
+    if (__atomic_compare_exchange_n(slot, &buckets, fresh, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)) buckets = fresh;
+  }
+  return (SiteEntry **)buckets + (key * 0x9E3779B97F4A7C15U >> (64 - BUCKET_BITS));
 }
 
 static void *find(const SiteEntry *entry, uint64_t key) {
@@ -12,19 +24,17 @@ static void *find(const SiteEntry *entry, uint64_t key) {
   return entry ? entry->value : NULL;
 }
 
-void *site_table_get(SiteTable *table, uint64_t key) {
-  return find(__atomic_load_n(bucket_of(table, key), __ATOMIC_ACQUIRE), key);
+void *site_table_get(Class *class, uint64_t key) {
+  return find(__atomic_load_n(bucket_of(class, key), __ATOMIC_ACQUIRE), key);
 }
 
-void *site_table_add(SiteTable *table, uint64_t key, void *value) {
-  SiteEntry **bucket = bucket_of(table, key);
-  SiteEntry *entry = must_allocate(sizeof(SiteEntry));
+void *site_table_add(Class *class, uint64_t key, void *value) {
+  SiteEntry **bucket = bucket_of(class, key);
+  SiteEntry *entry = class_allocate(class, sizeof(SiteEntry));
   *entry = (SiteEntry){__atomic_load_n(bucket, __ATOMIC_ACQUIRE), key, value};
   void *first;
   while (!(first = find(entry->next, key)))
     if (__atomic_compare_exchange_n(bucket, &entry->next, entry, true, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
       return value;
-  free(entry);
-  free(value);
   return first;
 }

@@ -1,25 +1,15 @@
-// A table from a place in a class to a value. It is empty when zeroed, takes no locks, and only grows.
+// Each class's table from a place in it to a value. It only grows, and dies with the class. Reading takes no lock.
 #pragma once
 
 #include "runtime/class/class.h"
 
-enum { SITE_TABLE_BITS = 10 };
+typedef enum { SITE_LINKAGE, SITE_BODY } SiteKind;
 
-typedef struct SiteEntry {
-  struct SiteEntry *next;
-  uint64_t key;
-  void *value;
-} SiteEntry;
-
-typedef struct {
-  SiteEntry *buckets[1 << SITE_TABLE_BITS];
-} SiteTable;
-
-static inline uint64_t site_key(LowAddress class, uint16_t method_index, uint16_t place) {
-  return (uint64_t)place << 48 | (uint64_t)method_index << 32 | class;
+static inline uint64_t site_key(SiteKind kind, uint16_t method_index, uint16_t place) {
+  return (uint64_t)kind << 32 | (uint32_t)method_index << 16 | place;
 }
 
 // Null when the key is absent.
-void *site_table_get(SiteTable *table, uint64_t key);
-// Takes `value`, which is C memory. If the key has a value already, frees the new one and returns that.
-void *site_table_add(SiteTable *table, uint64_t key, void *value);
+void *site_table_get(Class *class, uint64_t key);
+// Returns `value`, or the one that the key already has.
+void *site_table_add(Class *class, uint64_t key, void *value);
