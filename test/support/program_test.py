@@ -113,16 +113,16 @@ class Program:
 
     def check(self, expected: Outcome, flags: list[str], on_vm: bool) -> None:
         tools = self.config.build_folder / "bin"
+        binary = self.folder / "program"
         if on_vm:
             command = [str(tools / "jaotc-vm"), *self.launch_line(flags)]
             actual = self.run(command)
         else:
-            binary = self.folder / "program"
             command = [str(tools / "jaotc-c"), *self.launch_line(flags), "-o", str(binary)]
             self.build(command)
             actual = self.run([str(binary)])
-            binary.unlink()
         if (actual.exit_code, actual.output) == (expected.exit_code, expected.output):
+            binary.unlink(missing_ok=True)  # Only a binary that failed is worth its space.
             return
         lines = (outcome.output.split("\n") for outcome in (expected, actual))
         difference = list(difflib.unified_diff(next(lines), next(lines), "java", "jaotc-c", lineterm="", n=1))
