@@ -168,6 +168,12 @@ static inline const uint16_t *class_interface_slots(const Class *class, const Cl
   return entry->interface == low_address(interface) ? low_pointer(entry->slots) : NULL;
 }
 
+// The vtable slot of an invokevirtual that names this class. The method that it resolves to may be an interface's.
+static inline int32_t method_virtual_slot(const Class *named, const Method *resolved) {
+  if (!class_is_interface(resolved->owner)) return resolved->slot;
+  return class_interface_slots(named, resolved->owner)[resolved->slot];
+}
+
 // Chooses the multiplier and mask that keep these interfaces apart. The same addresses give the same choice.
 Itable itable_shape(const LowAddress *interfaces, uint32_t count);
 

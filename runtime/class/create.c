@@ -186,7 +186,8 @@ static void check_package_is_permitted(const Class *class) {
   if (class->flags & CLASS_TRUSTED || loader_kind(class->loader) <= LOADER_PLATFORM) return;
   if (strncmp(class->name, "java/", strlen("java/")) != 0) return;
   SCOPED_ARENA(arena);
-  throw_new("java/lang/SecurityException", "Prohibited package name: %s", class_package_name(&arena, class));
+  throw_new("java/lang/SecurityException", "Class loader (instance of): %s tried to load prohibited package name: %s",
+            loader_describe(&arena, class->loader), class_package_name(&arena, class));
 }
 
 Class *class_create(const ClassDefinition *definition, ArchiveEntry origin) {

@@ -2,8 +2,15 @@
 #include "runtime/class/internal.h"
 #include "runtime/class/module.h"
 #include "runtime/class/names.h"
+#include "runtime/heap/strings.h"
 
 #define INCOMPATIBLE "java/lang/IncompatibleClassChangeError"
+
+static const char *module_and_loader(Arena *arena, const Class *class) {
+  const Object *name = module_name(class_module(class));
+  return arena_format(arena, "module '%s' with loader %s", name ? string_to_utf8(arena, name) : "unnamed module",
+                      loader_describe(arena, class->loader));
+}
 
 // Null if `super` is not sealed, or permits the class.
 static const char *sealing_refusal(Arena *arena, const Class *class, Class *super) {
@@ -13,7 +20,7 @@ static const char *sealing_refusal(Arena *arena, const Class *class, Class *supe
   const char *name = class_external_name(arena, class), *super_name = class_external_name(arena, super);
   if (class_module(class) != class_module(super))
     return arena_format(arena, "Failed same module check: subclass %s is in %s, and sealed class %s is in %s", name,
-                        class_describe_place(arena, class), super_name, class_describe_place(arena, super));
+                        module_and_loader(arena, class), super_name, module_and_loader(arena, super));
   if (!(class->access & ACC_PUBLIC) && !class_same_package(class, super))
     return arena_format(arena,
                         "Failed same package check: non-public subclass %s is in package '%s', and sealed class %s is "

@@ -97,9 +97,15 @@ static Class *publish(Class *class, Object *mirror) {
 _Noreturn static void throw_duplicate(const Class *earlier, const Loader *loader) {
   SCOPED_ARENA(arena);
   const char *name = class_external_name(&arena, earlier);
-  throw_new("java/lang/LinkageError", "loader %s attempted duplicate %s definition for %s. (%s is in %s)",
+  const Object *object = loader_object(loader);
+  const char *parent = "";
+  if (!loader_is_builtin(loader))
+    parent =
+        arena_format(&arena, ", parent loader %s",
+                     loader_describe(&arena, loader_of(get_ref(object, FIELD("java/lang/ClassLoader", "parent")))));
+  throw_new("java/lang/LinkageError", "loader %s attempted duplicate %s definition for %s. (%s is in %s%s)",
             loader_describe(&arena, loader), class_kind_name(earlier), name, name,
-            class_describe_place(&arena, earlier));
+            class_describe_place(&arena, earlier), parent);
 }
 
 // Threads may race to load a class from the archive or to generate one. They all get the first one's.
@@ -204,18 +210,21 @@ static Class *ask_loader(Loader *loader, const char *name, Object **not_found) {
 
 static Class *find(Loader *loader, const char *name, Object **not_found);
 
-// The name may be malformed, since Class.forName passes it on.
+// The class that an array's name ends in. Null for a primitive type, and for the malformed names of Class.forName.
+static const char *element_name(Arena *arena, const char *name) {
+  const char *type = name + strspn(name, "[");
+  size_t length = strlen(type);
+  if (length <= 2 || *type != 'L' || type[1] == '[' || strchr(type, ';') != type + length - 1) return NULL;
+  return arena_copy(arena, type + 1, length - 2);
+}
+
 static Class *find_array(Loader *loader, const char *name, Object **not_found) {
-  size_t dimensions = strspn(name, "["), length = strlen(name + dimensions);
-  const char *type = name + dimensions;
+  size_t dimensions = strspn(name, "[");
   if (dimensions > MOST_DIMENSIONS) return NULL;
-  Class *class = NULL;
-  if (length == 1 && *type != 'V' && primitive_name(*type)) {
-    class = class_primitive(*type);
-  } else if (length > 2 && *type == 'L' && type[1] != '[' && type[length - 1] == ';') {
-    SCOPED_ARENA(arena);
-    class = find(loader, arena_copy(&arena, type + 1, length - 2), not_found);
-  }
+  SCOPED_ARENA(arena);
+  const char *type = name + dimensions, *element = element_name(&arena, name);
+  Class *class = element ? find(loader, element, not_found) : NULL;
+  if (*type != 'V' && primitive_name(*type) && !type[1]) class = class_primitive(*type);
   while (class && dimensions--) class = class_array_of(class);
   return class;
 }
@@ -240,14 +249,11 @@ static const char *class_not_found_hint(Arena *arena, const char *name) {
   return arena_format(arena, " (module %s is not in this executable; build it with --add-modules %s)", module, module);
 }
 
-// A loader is asked for the element of an array, so its exception names that.
+// The platform and application loaders would have been asked for an array's element, by its name with dots.
 static Object *new_not_found(const Loader *loader, const char *name) {
   SCOPED_ARENA(arena);
-  const char *type = name + strspn(name, "[");
-  size_t length = strlen(type);
-  if (type != name && *type == 'L' && length > 2 && type[length - 1] == ';')
-    name = arena_copy(&arena, type + 1, length - 2);
-  const char *shown = loader_kind(loader) == LOADER_BOOT ? name : dotted_name(&arena, name);
+  const char *shown = name, *element = name[0] == '[' ? element_name(&arena, name) : name;
+  if (element && loader_kind(loader) != LOADER_BOOT) shown = dotted_name(&arena, element);
   Object *message = string_new(arena_format(&arena, "%s%s", shown, class_not_found_hint(&arena, name)));
   return new_object(METHOD("java/lang/ClassNotFoundException", "<init>", "(Ljava/lang/String;)V"), message);
 }

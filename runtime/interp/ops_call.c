@@ -138,9 +138,15 @@ static HANDLER(op_call_selected) {
   Class *receiver = object_class(SLOT(a).l);
   if (call->interface && !class_interface_slots(receiver, call->interface))
     throw_not_implemented(receiver, call->interface);
-  LowAddress machine_code =
-      receiver->members ? 0 : selected_machine_code(receiver, call->method->owner, call->method->slot);
-  if (!machine_code) ENTER(method_body(select_or_throw(receiver, call->method)));
+  // Without an interface, the call's slot is in the vtable.
+  const Class *slot_owner = call->interface ? call->method->owner : receiver;
+  LowAddress machine_code = receiver->members ? 0 : selected_machine_code(receiver, slot_owner, (int32_t)call->slot);
+  if (!machine_code) {
+    Method *selected =
+        call->interface ? select_or_throw(receiver, call->method) : class_members(receiver)->vtable[call->slot];
+    if (selected->access & ACC_ABSTRACT) throw_selection_error(receiver, call->method, selected);
+    ENTER(method_body(selected));
+  }
   Value result = call_compiled_by(call->plan, machine_code, call->kinds, &SLOT(a), call->result_kind);
   SLOT(a) = result;
   NEXT();
@@ -282,11 +288,15 @@ static Handler *link_call(Op *op, Method *from, Instruction instruction, const V
     return link_to(op, op_call_from_interface, method_body(method));
   if (instruction.opcode == OP_INVOKESPECIAL || (is_final && !through_interface))
     return link_to(op, op_call_direct, method_body(method));
-  const Class *named = through_interface ? resolve_class(from->owner, file->constants[index].first) : NULL;
+  const Class *named = resolve_class(from->owner, file->constants[index].first);
   Call *call = new_call(from->owner, method, descriptor, true);
+  if (!through_interface) {
+    call->slot = (uint32_t)method_virtual_slot(named, method);
+    return link_to(op, op_call_virtual, call);
+  }
   call->interface = named;
   if (class_is_interface(method->owner) && method->slot != NO_SLOT) return link_to(op, op_call_interface, call);
-  return link_to(op, through_interface ? op_call_selected : op_call_virtual, call);
+  return link_to(op, op_call_selected, call);
 }
 
 HANDLER(op_link_call) {

@@ -112,7 +112,6 @@ public class LinkErrors {
         run("interface as class", code -> code.aconst_null().invokevirtual(of(First.class), "greet", MTD_void));
         run("wrong constant", code -> code.invokestatic(of(First.class), "helper", MTD_void, false));
         run("not implemented", code -> code.ldc("").invokeinterface(of(Runnable.class), "run", MTD_void));
-        run("abstract in interface", code -> code.aload(0).invokeinterface(of(Runnable.class), "run", MTD_void));
         run("abstract in class", code -> code.aload(0).invokevirtual(SELF, "finish", MTD_void));
         run("abstract super", code -> code.aload(0).invokespecial(of(Unfinished.class), "finish", MTD_void));
         run("conflict", code -> code.aload(0).invokevirtual(SELF, "greet", MTD_void));

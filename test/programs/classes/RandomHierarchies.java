@@ -1,5 +1,6 @@
-// Seeded hierarchies over two packages, with every kind of access, abstract methods and competing defaults.
+// Seeded hierarchies over two packages, with mixed access, abstract methods and competing defaults.
 // Each method returns its class's name, and every way of calling it is tried on every receiver.
+// Private methods are left out: HotSpot lets one hide an inherited default method, which JVMS 5.4.6 does not.
 import static java.lang.classfile.ClassFile.*;
 import static java.lang.constant.ConstantDescs.*;
 
@@ -11,7 +12,7 @@ import java.util.*;
 public class RandomHierarchies {
     static final int ROUNDS = Integer.getInteger("rounds", 40), INTERFACES = 4, CLASSES = 5;
     static final MethodTypeDesc GIVES_NAME = MethodTypeDesc.of(CD_String), PROBE = MethodTypeDesc.of(CD_String, CD_Object);
-    static final Random random = new Random(7);
+    static final Random random = new Random(Integer.getInteger("seed", 7));
 
     static class Definer extends ClassLoader {
         Class<?> define(byte[] bytes) { return defineClass(null, bytes, 0, bytes.length); }
@@ -31,7 +32,7 @@ public class RandomHierarchies {
             type.withInterfaceSymbols(interfaces.stream().filter(_ -> random.nextInt(4) == 0).toList());
             int access = isInterface
                     ? oneOf(-1, ACC_PUBLIC, ACC_PUBLIC, ACC_PUBLIC | ACC_ABSTRACT)
-                    : oneOf(-1, -1, -1, -1, 0, 0, ACC_PUBLIC, ACC_PROTECTED, ACC_PRIVATE, ACC_PUBLIC | ACC_ABSTRACT);
+                    : oneOf(-1, -1, -1, -1, 0, 0, ACC_PUBLIC, ACC_PROTECTED, ACC_PUBLIC | ACC_ABSTRACT);
             if (access >= 0) declare(type, self, access);
             Opcode call = isInterface ? Opcode.INVOKEINTERFACE : Opcode.INVOKEVIRTUAL;
             type.withMethodBody("call", PROBE, ACC_PUBLIC | ACC_STATIC,

@@ -207,7 +207,7 @@ static void record_origin(const Class *class) {
 
 static Object *protection_domain(Object *mirror) {
   ROOT(mirror);
-  const Class *class = class_base_element(mirror_class(mirror));
+  const Class *class = mirror_class(mirror);
   if (class->flags & CLASS_GENERATED && class->host) return protection_domain(class_mirror(class->host));
   record_origin(class);
   Object *domain = get_ref(class_mirror(class), FIELD("java/lang/Class", "protectionDomain"));
