@@ -96,7 +96,7 @@ void object_section_relocate(ObjectSection *section, size_t offset, uint32_t typ
 // ELF wants the local symbols first. Fills `places` with each symbol's index in the table.
 static ObjectSection *add_symbol_table(ObjectFile *file, uint32_t *places) {
   uint32_t count = file->symbols.count, local_count = 0;
-  VECTOR_EACH(symbol, &file->symbols) local_count += ELF64_ST_BIND(symbol->st_info) == STB_LOCAL;
+  VECTOR_EACH (symbol, &file->symbols) local_count += ELF64_ST_BIND(symbol->st_info) == STB_LOCAL;
   Elf64_Sym *table = ARENA_NEW(&file->arena, Elf64_Sym, count);
   for (uint32_t i = 0, next_local = 0, next_global = local_count; i < count; i++) {
     places[i] = ELF64_ST_BIND(file->symbols.items[i].st_info) == STB_LOCAL ? next_local++ : next_global++;
@@ -113,7 +113,7 @@ static ObjectSection *add_symbol_table(ObjectFile *file, uint32_t *places) {
 static void add_relocation_table(ObjectFile *file, ObjectSection *section, const ObjectSection *symbol_table,
                                  const uint32_t *places) {
   if (!section->relocations.count) return;
-  VECTOR_EACH(relocation, &section->relocations)
+  VECTOR_EACH (relocation, &section->relocations)
     relocation->r_info = ELF64_R_INFO(places[ELF64_R_SYM(relocation->r_info)], ELF64_R_TYPE(relocation->r_info));
   add_section(file, arena_format(&file->arena, ".rela%s", section->name), section->relocations.items,
               (Elf64_Shdr){.sh_type = SHT_RELA,

@@ -7,7 +7,7 @@
 #include "runtime/base/arena.h"
 
 // Each result is in the arena. Null has errno set, to 0 if there is no such account.
-struct passwd *user_by_id(Arena *arena, uid_t id);
-struct passwd *user_by_name(Arena *arena, const char *name);
-struct group *group_by_id(Arena *arena, gid_t id);
-struct group *group_by_name(Arena *arena, const char *name);
+struct passwd *user_by_id(Arena *arena, uid_t key);
+struct passwd *user_by_name(Arena *arena, const char *key);
+struct group *group_by_id(Arena *arena, gid_t key);
+struct group *group_by_name(Arena *arena, const char *key);
