@@ -5,6 +5,7 @@
 #include "compiler/driver/build_options.h"
 #include "compiler/image/address_map.h"
 #include "compiler/image/keep_list.h"
+#include "compiler/image/trial.h"
 #include "runtime/class/known.h"
 #include "runtime/class/loader.h"
 #include "runtime/classfile/descriptor.h"
@@ -15,13 +16,14 @@
 #include "runtime/vm/options.h"
 
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define ASSERTIONS_FIELD "$assertionsDisabled"
 
 static struct {
   KeepList list;
-  AddressMap kept, reset;  // Sets of classes and of fields.
+  AddressMap kept, reset;  // Sets of classes, those that passed a trial included, and of fields.
   AddressMap set_at_start; // A set of classes.
   AddressMap states;       // From a class to its state in the image, plus one.
   VECTOR(const Field *) reset_instance_fields;
@@ -68,10 +70,8 @@ static void boot(void *base_frame) {
 static void initialize(void *class) { class_initialize(class); }
 static void link_class(void *class) { class_link(class); }
 
-static void note_booted_class(Class *class, void *context) {
-  (void)context;
-  if (class->state == CLASS_INITIALIZED && class->flags & CLASS_HAS_INITIALIZER && !base_heap_is_initialized(class))
-    address_map_put(&base.set_at_start, class, true);
+static void list_booted_class(Class *class, void *list) {
+  if (class->state == CLASS_INITIALIZED && class->flags & CLASS_HAS_INITIALIZER) VECTOR_PUSH((ClassList *)list, class);
 }
 
 static void index_list(void) {
@@ -86,17 +86,22 @@ static void index_list(void) {
 static void initialize_kept_classes(void *) {
   base.list = keep_list_read();
   index_list();
-  classes_each(note_booted_class, NULL);
-  VECTOR_EACH (class, &base.list.kept) {
-    class_initialize(*class);
-    if (!base_heap_is_initialized(*class))
-      build_error("%s is kept initialised, but a supertype is not", (*class)->name);
-  }
+  VECTOR_EACH (class, &base.list.kept) class_initialize(*class);
+  VECTOR_EACH (class, &base.list.kept) trial_prepare_enum(*class);
 }
 
 void base_heap_build(void *base_frame) {
   boot(base_frame);
+  ClassList booted = {0};
+  classes_each(list_booted_class, &booted);
   boot_step(initialize_kept_classes);
+  trials_start(&base.list);
+  VECTOR_EACH (class, &base.list.kept)
+    if (!base_heap_is_initialized(*class))
+      build_error("%s is kept initialised, but a supertype is not", (*class)->name);
+  VECTOR_EACH (class, &booted)
+    if (!base_heap_is_initialized(*class)) address_map_put(&base.set_at_start, *class, true);
+  free(booted.items);
 }
 
 // Whether <clinit> is just `$assertionsDisabled = !Outer.class.desiredAssertionStatus()`, as javac writes that.
@@ -111,35 +116,32 @@ static bool only_reads_assertion_status(Class *class) {
          strcmp(constant_name(file, read_u16(code->bytes + field_at)), ASSERTIONS_FIELD) == 0;
 }
 
-// Initialising a class initialises those of its superinterfaces, at any depth, that have default methods.
-static bool interfaces_are_initialized(Class *class) {
-  for (uint32_t i = 0; i < class->interface_count; i++) {
-    Class *interface = class->interfaces[i];
-    if (interface->flags & CLASS_HAS_DEFAULTS && !base_heap_is_initialized(interface)) return false;
-    if (!interfaces_are_initialized(interface)) return false;
+static bool initializer_can_run_early(Class *class) {
+  if (class->state != CLASS_INITIALIZED) {
+    bool passed = trial_initialize(class);
+    if (passed) address_map_put(&base.kept, class, true);
+    return passed;
   }
-  return true;
-}
-
-static bool supertypes_are_initialized(Class *class) {
-  if (class_is_interface(class) || !class->super) return true;
-  return base_heap_is_initialized(class->super) && interfaces_are_initialized(class);
+  // It has run unwatched. Options reach the assertions of the other loaders' classes at run time.
+  return loader_kind(class->loader) == LOADER_BOOT && only_reads_assertion_status(class);
 }
 
 static ClassState decide_state(Class *class) {
   if (class_is_array(class) || class->primitive) return CLASS_INITIALIZED;
   if (try_call(link_class, class)) return CLASS_LOADED;
-  if (!supertypes_are_initialized(class)) return CLASS_LINKED;
+  if (!trial_all_supertypes(class, base_heap_is_initialized)) return CLASS_LINKED;
   if (address_map_get(&base.kept, class)) return CLASS_INITIALIZED;
-  // Options reach the assertions of the other loaders' classes at run time.
-  if (class->flags & CLASS_HAS_INITIALIZER &&
-      !(loader_kind(class->loader) == LOADER_BOOT && only_reads_assertion_status(class)))
-    return CLASS_LINKED;
-  return try_call(initialize, class) ? CLASS_LINKED : CLASS_INITIALIZED;
+  bool initialized =
+      class->flags & CLASS_HAS_INITIALIZER ? initializer_can_run_early(class) : !try_call(initialize, class);
+  return initialized ? CLASS_INITIALIZED : CLASS_LINKED;
 }
 
 ClassState base_heap_state(Class *class) {
-  if (!address_map_get(&base.states, class)) address_map_put(&base.states, class, decide_state(class) + 1);
+  if (!address_map_get(&base.states, class)) {
+    // Initialisers that need each other see this, and so all wait for run time.
+    address_map_put(&base.states, class, CLASS_LINKED + 1);
+    address_map_put(&base.states, class, decide_state(class) + 1);
+  }
   return address_map_get(&base.states, class) - 1;
 }
 
@@ -165,8 +167,7 @@ bool base_heap_is_constant(const Object *holder, const Field *field) {
 }
 
 const char *base_heap_refusal(Class *class) {
-  VECTOR_EACH (forbidden, &base.list.forbidden)
-    if (class_is_subtype(class, *forbidden)) return "belongs to one process";
+  if (keep_list_forbids(&base.list, class)) return "belongs to one process";
   return base_heap_is_initialized(class) ? NULL : "does not stay initialised";
 }
 
@@ -180,6 +181,7 @@ void base_heap_reset_fields(Object *copy) {
     if (class_is_subtype(class, (*field)->owner)) zero_field(copy, *field);
   if (class->layout != LAYOUT_MIRROR) return;
   ((Mirror *)copy)->constants = 0;
+  if (!base_heap_is_initialized(mirror_class(copy))) FIELD_AT(Ref, copy, FIELD("java/lang/Class", "enumConstants")) = 0;
   const ClassMembers *members = class_members(mirror_class(copy));
   for (const Field *field = members->fields; field < members->fields + members->field_count; field++)
     if (field->access & ACC_STATIC && !static_is_kept(field)) zero_field(copy, field);

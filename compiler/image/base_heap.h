@@ -10,8 +10,9 @@
 void base_heap_build(void *base_frame);
 
 // Whether the class is initialised when the binary starts. It is then linked, and so are its supertypes. That holds for
-// the classes of the base heap, and for any class that links and has no initialiser to run, its own or inherited.
-// May load and link classes; never throws.
+// the classes of the base heap, and for any class that links and whose initialisers, its own and those that it
+// inherits, pass a trial (trial.h). May load, link and initialise classes; never throws. Ask before reading a class's
+// statics.
 bool base_heap_is_initialized(Class *class);
 
 // Whether a final or @Stable field of the base heap has in every run the value that it has now. A few are set again at

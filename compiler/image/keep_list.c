@@ -45,12 +45,22 @@ static void read_classes(const Reader *reader, ClassList *classes, const TextLis
   }
 }
 
-static void read_fields(Reader *reader, const TextList *words) {
+static void read_fields(const Reader *reader, FieldList *fields, const TextList *words) {
   Class *class = find_class(reader, words->items[1]);
   for (uint32_t i = 2; i < words->count; i++) {
     const Field *field = class_declared_field(class, words->items[i], NULL);
     if (!field) build_error(FILE_NAME ":%u: the JDK's %s has no field %s", reader->line, class->name, words->items[i]);
-    VECTOR_PUSH(&reader->list.reset, field);
+    VECTOR_PUSH(fields, field);
+  }
+}
+
+static void read_methods(Reader *reader, const TextList *words) {
+  Class *class = find_class(reader, words->items[1]);
+  for (uint32_t i = 2; i < words->count; i++) {
+    const Method *method = class_declared_method(class, words->items[i], NULL);
+    if (!method)
+      build_error(FILE_NAME ":%u: the JDK's %s has no method %s", reader->line, class->name, words->items[i]);
+    VECTOR_PUSH(&reader->list.callable, method);
   }
 }
 
@@ -63,9 +73,13 @@ static void read_line(Reader *reader, const TextList *words) {
   } else if (strcmp(keyword, "forbid") == 0) {
     read_classes(reader, &reader->list.forbidden, words);
   } else if (strcmp(keyword, "reset") == 0) {
-    read_fields(reader, words);
+    read_fields(reader, &reader->list.reset, words);
+  } else if (strcmp(keyword, "share") == 0) {
+    read_fields(reader, &reader->list.shared, words);
+  } else if (strcmp(keyword, "call") == 0) {
+    read_methods(reader, words);
   } else {
-    build_error(FILE_NAME ":%u: expected package, keep, reset or forbid, and then a name", reader->line);
+    build_error(FILE_NAME ":%u: expected a keyword and a name", reader->line);
   }
 }
 
@@ -80,4 +94,10 @@ KeepList keep_list_read(void) {
     free(words.items);
   }
   return reader.list;
+}
+
+bool keep_list_forbids(const KeepList *list, const Class *class) {
+  VECTOR_EACH (forbidden, &list->forbidden)
+    if (class_is_subtype(class, *forbidden)) return true;
+  return false;
 }

@@ -4,11 +4,15 @@
 #include "runtime/class/class.h"
 
 typedef VECTOR(Class *) ClassList;
+typedef VECTOR(const Field *) FieldList;
 
 typedef struct {
   ClassList kept, forbidden;
-  VECTOR(const Field *) reset;
+  FieldList reset, shared;
+  VECTOR(const Method *) callable;
 } KeepList;
 
-// Loads the classes that it names. Ends the build if the JDK lacks one of them, or a field.
+// Loads the classes that it names. Ends the build if the JDK lacks one of them, or a member.
 KeepList keep_list_read(void);
+
+bool keep_list_forbids(const KeepList *list, const Class *class);

@@ -63,7 +63,7 @@ static void resolve_catch_type(void *context) {
 // The frame's handler for the exception, or null. An error from resolving a catch type takes the exception's place.
 static Op *find_handler(const Frame *frame, Object **exception) {
   const Site *site = frame_site(frame);
-  if (!site->catches) return NULL;
+  if (!site->catches || (interpreter_watcher && *exception == interpreter_watcher->stop)) return NULL;
   const Method *method = frame->body->method;
   for (uint32_t i = 0; i < method->code->handler_count; i++) {
     const ExceptionHandler *handler = &method->code->handlers[i];

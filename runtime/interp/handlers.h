@@ -5,6 +5,7 @@
 #include "runtime/arch/arch.h"
 #include "runtime/classfile/opcodes.h"
 #include "runtime/interp/frames.h"
+#include "runtime/interp/watcher.h"
 
 #define HANDLER_PARAMETERS                                                            \
   [[maybe_unused]] Op *pc, [[maybe_unused]] Value *fp, [[maybe_unused]] Frame *frame, \
@@ -21,7 +22,14 @@ static inline void op_link(Op *op, Handler *handler) {
 }
 // For what needs an initialised class. Until it is, the operation is linked anew each time that it runs.
 static inline void op_link_if_initialized(Op *op, Handler *handler, const Class *class) {
-  if (__atomic_load_n(&class->state, __ATOMIC_ACQUIRE) == CLASS_INITIALIZED) op_link(op, handler);
+  if (__atomic_load_n(&class->state, __ATOMIC_ACQUIRE) == CLASS_INITIALIZED && !interpreter_watcher)
+    op_link(op, handler);
+}
+static inline void initialize_for_instruction(Class *class) {
+  if (UNLIKELY(interpreter_watcher))
+    interpreter_watcher->initialize(class);
+  else
+    class_initialize(class);
 }
 
 // Stops the frame at an operation, and returns the instruction that it came from.
@@ -63,7 +71,7 @@ Handler op_move, op_move_pair, op_constant, op_goto, op_jsr, op_ret, op_table_sw
 Handler op_link_field, op_link_constant, op_link_new, op_link_new_array, op_link_type_test, op_new_multi_array;
 Handler op_array_length, op_throw, op_null_pointer;
 Handler op_monitor_enter, op_monitor_exit, op_lock_method, op_unlock_method;
-Handler op_link_call, op_call_compiled, op_call_native, op_register_finalizer, op_count;
+Handler op_link_call, op_call_compiled, op_call_native, op_register_finalizer, op_count, op_watch_step;
 
 // The counter that op_count adds to for this method, or null unless -XX:+PrintInterpreted is on.
 uint64_t *profile_counter(const Method *method);

@@ -88,6 +88,7 @@ HANDLER(op_call_native) {
   const Body *body = frame->body;
   frame->pc = pc;
   if (UNLIKELY(!body->method->binding)) throw_unbound(body->method);
+  if (UNLIKELY(interpreter_watcher)) interpreter_watcher->call_native(body->method, fp);
   fp[0] = call_native_by((CallPlan)pc->c, body->method->binding->function, body->kinds, fp, body->result_kind);
   NEXT();
 }
@@ -241,7 +242,7 @@ static Handler *link_to(Op *op, Handler *handler, void *target) {
 }
 
 static Handler *link_static(Op *op, Method *method) {
-  class_initialize(method->owner);
+  initialize_for_instruction(method->owner);
   __atomic_store_n(&op->pointer, method_body(method), __ATOMIC_RELEASE);
   op_link_if_initialized(op, op_call_static, method->owner);
   return op_call_static;
@@ -249,7 +250,7 @@ static Handler *link_static(Op *op, Method *method) {
 
 static Handler *link_adapter(Op *op, Class *from, const Linkage *linkage, const char *descriptor, bool has_receiver) {
   if (!linkage->has_object) return link_static(op, linkage->method);
-  class_initialize(linkage->method->owner);
+  initialize_for_instruction(linkage->method->owner);
   Call *call = new_call(from, linkage->method, descriptor, has_receiver);
   call->appendix = linkage->object;
   return link_to(op, has_receiver ? op_call_polymorphic : op_call_with_appendix, call);

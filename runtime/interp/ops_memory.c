@@ -74,11 +74,16 @@ HANDLER(op_link_field) {
   Handler *handler = field_handler(field, instruction.opcode);
   pc->c = (int32_t)field->offset;
   if (field->access & ACC_STATIC) {
-    class_initialize(field->owner);
+    initialize_for_instruction(field->owner);
     pc->b = (int32_t)low_address(field->owner);
     op_link_if_initialized(pc, handler, field->owner);
-  } else {
+  } else if (!interpreter_watcher) {
     op_link(pc, handler);
+  }
+  if (UNLIKELY(interpreter_watcher)) {
+    Object *holder = field->access & ACC_STATIC ? class_mirror(field->owner) : SLOT(b).l;
+    bool is_write = instruction.opcode == OP_PUTSTATIC || instruction.opcode == OP_PUTFIELD;
+    if (holder) interpreter_watcher->access_field(field, holder, is_write);
   }
   GO(handler);
 }

@@ -88,7 +88,7 @@ static void require_instantiable(const Class *class) {
 HANDLER(op_link_new) {
   Class *class = resolve_class(frame_class(frame), stop_at(frame, pc).index);
   require_instantiable(class);
-  class_initialize(class);
+  initialize_for_instruction(class);
   op_set_class(pc, class);
   op_link_if_initialized(pc, op_new, class);
   GO(op_new);
@@ -106,13 +106,18 @@ HANDLER(op_link_new_array) {
   Class *element = instruction.opcode == OP_NEWARRAY ? class_primitive(newarray_kind(instruction.value))
                                                      : resolve_class(frame_class(frame), instruction.index);
   op_set_class(pc, class_array_of(element));
-  op_link(pc, op_new_array);
-  DISPATCH();
+  if (UNLIKELY(interpreter_watcher))
+    interpreter_watcher->allocate_array((uint32_t)SLOT(b).i);
+  else
+    op_link(pc, op_new_array);
+  GO(op_new_array);
 }
 
 static Object *new_multi_array(Class *class, unsigned dimensions, const Value *operands) {
   jint lengths[UINT8_MAX];
   for (unsigned i = 0; i < dimensions; i++) lengths[i] = operands[i].i;
+  for (size_t i = 0, count = 1; UNLIKELY(interpreter_watcher) && i < dimensions; i++)
+    interpreter_watcher->allocate_array(count *= (uint32_t)lengths[i]);
   return heap_new_multi_array(class, dimensions, lengths);
 }
 

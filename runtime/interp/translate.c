@@ -179,6 +179,7 @@ static void translate_arithmetic(Translator *t, uint8_t opcode) {
 
 static void emit_count(Translator *t) {
   if (t->counter) emit(t, op_count, 0, 0, 0)->pointer = t->counter;
+  if (interpreter_watcher) emit(t, op_watch_step, 0, 0, 0);
 }
 
 static void emit_branch(Translator *t, Handler *handler, int32_t a, int32_t b, uint32_t target) {
