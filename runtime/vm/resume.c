@@ -4,15 +4,19 @@
 #include "runtime/base/machine.h"
 #include "runtime/class/loader.h"
 #include "runtime/interp/call.h"
+#include "runtime/thread/signals.h"
 #include "runtime/thread/thread.h"
 #include "runtime/vm/image.h"
 #include "runtime/vm/options.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 #define STATIC_FIELD(type, class_name, name) FIELD_AT(type, class_mirror(CLASS(class_name)), FIELD(class_name, name))
+
+#define OLD_CODES "java.locale.useOldISOCodes="
 
 enum { MODULES_READY = 2 }; // A level of jdk.internal.misc.VM.
 
@@ -55,6 +59,21 @@ static void read_machine(void) {
   STATIC_FIELD(jint, "java/util/concurrent/ConcurrentHashMap", "NCPU") = machine_allowed_processors();
 }
 
+// The image has the library's handlers for these in its tables, so initPhase1 does not install them.
+static void handle_shutdown_signals(void) {
+  static const int numbers[] = {SIGHUP, SIGINT, SIGTERM};
+  for (size_t i = 0; i < COUNT_OF(numbers); i++) signal_set_handler(numbers[i], HANDLER_JAVA);
+}
+
+static void choose_locale(void) {
+  VECTOR_EACH (property, &vm_options.properties)
+    if (starts_with(*property, OLD_CODES))
+      STATIC_FIELD(jboolean, "sun/util/locale/BaseLocale", "OLD_ISO_CODES") =
+          strcasecmp(*property + strlen(OLD_CODES), "true") == 0;
+  Object *locale = call_java(METHOD("java/util/Locale", "initDefault", "()Ljava/util/Locale;")).l;
+  ref_store(&STATIC_FIELD(Ref, "java/util/Locale", "defaultLocale"), locale);
+}
+
 #define BOOTSTRAP "jdk/internal/module/ModuleBootstrap"
 
 // --add-opens and the like change the modules of the image, as they would have changed new ones.
@@ -73,6 +92,8 @@ void image_resume_library(void *) {
   read_machine();
   thread_create_main_object();
   call_java(METHOD("java/lang/System", "initPhase1", "()V"));
+  handle_shutdown_signals();
+  choose_locale();
   call_java(METHOD("jdk/internal/misc/VM", "initLevel", "(I)V"), MODULES_READY);
   if (has_property("jdk.module.")) apply_module_options();
   call_java(METHOD("java/lang/System", "initPhase3", "()V"));

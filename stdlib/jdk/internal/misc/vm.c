@@ -14,6 +14,15 @@
 
 NATIVE_NOTHING(VM, "initialize");
 
+// The JDK's method also asks for the heap's limit, which takes reading the control groups' files. DirectMemory waits
+// with that until there is a direct buffer.
+static void save_properties(Object *properties) {
+  set_ref(class_mirror(CLASS(VM)), FIELD(VM, "savedProps"), properties);
+}
+NATIVE(VM, "saveProperties", "(Ljava/util/Map;)V", save_properties, NATIVE_REPLACES | NATIVE_LEAF);
+REPLACE(VM, "maxDirectMemory", "()J", "jdk/internal/misc/DirectMemory");
+REPLACE(VM, "isDirectMemoryPageAligned", "()Z", "jdk/internal/misc/DirectMemory");
+
 static jlong user_id(void) { return getuid(); }
 static jlong effective_user_id(void) { return geteuid(); }
 static jlong group_id(void) { return getgid(); }
