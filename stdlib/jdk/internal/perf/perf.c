@@ -1,4 +1,5 @@
 // The library's performance counters. They live in private memory, as under -XX:+PerfDisableSharedMem.
+#include "runtime/base/clock.h"
 #include "runtime/class/native.h"
 #include "runtime/interp/call.h"
 
@@ -15,3 +16,8 @@ static Object *create_long(Object *, Object *, jint, jint, jlong value) {
   return buffer;
 }
 NATIVE(PERF, "createLong", "(Ljava/lang/String;IIJ)Ljava/nio/ByteBuffer;", create_long, NATIVE_PURE);
+
+static jlong counter(Object *) { return monotonic_nanos(); }
+static jlong frequency(Object *) { return NANOS_PER_SECOND; }
+NATIVE(PERF, "highResCounter", "()J", counter, NATIVE_LEAF);
+NATIVE(PERF, "highResFrequency", "()J", frequency, NATIVE_LEAF);
