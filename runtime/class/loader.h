@@ -72,6 +72,14 @@ void classes_visit_permanent_roots(RootVisitor *visitor);
 // Shows the roots that the above leaves out; `survivor` returns null for a dead object. Frees the dead classes and
 // loaders, so their instances must not be looked at again.
 void classes_unload(RootVisitor *survivor);
+extern jlong unloaded_class_count; // Without array classes.
+
+// Until the scope ends, no class is unloaded. For C code that keeps the frames of another thread, which runs on.
+#define HOLD_CLASSES() \
+  class_holds++;       \
+  DEFER(classes_release, NULL)
+extern _Atomic unsigned class_holds;
+static inline void classes_release(void *) { class_holds--; }
 
 // Loads the classes that C code names, before there can be any object, and then gives them mirrors.
 void classes_bootstrap(void);

@@ -112,7 +112,10 @@ Class *loader_class_in_package(const Loader *loader, const char *package) {
   return search.found;
 }
 
-void classes_visit_permanent_roots(RootVisitor *visitor) {
+_Atomic unsigned class_holds;
+jlong unloaded_class_count;
+
+static void visit_permanent(RootVisitor *visitor) {
   for (size_t i = 0; i < sizeof vm_roots / sizeof(Ref); i++) visit_ref(visitor, (Ref *)&vm_roots + i);
   VECTOR_EACH (class, &classes)
     if (!((*class)->flags & CLASS_UNLOADABLE)) visit_ref(visitor, &(*class)->mirror);
@@ -124,8 +127,13 @@ static void visit_unloadable(RootVisitor *visitor) {
   VECTOR_EACH (loader, &loaders) visit_pointer(visitor, &(*loader)->object);
 }
 
+void classes_visit_permanent_roots(RootVisitor *visitor) {
+  visit_permanent(visitor);
+  if (class_holds) visit_unloadable(visitor);
+}
+
 void classes_visit_roots(RootVisitor *visitor) {
-  classes_visit_permanent_roots(visitor);
+  visit_permanent(visitor);
   visit_unloadable(visitor);
 }
 
@@ -150,10 +158,12 @@ void classes_unload(RootVisitor *survivor) {
 
   live = 0;
   VECTOR_EACH (class, &classes) {
-    if ((*class)->mirror || !((*class)->flags & CLASS_UNLOADABLE))
+    if ((*class)->mirror || !((*class)->flags & CLASS_UNLOADABLE)) {
       classes.items[live++] = *class;
-    else
+    } else {
+      unloaded_class_count += !class_is_array(*class);
       class_destroy(*class);
+    }
   }
   classes.count = live;
 }

@@ -2,7 +2,6 @@
 #include "runtime/stack/backtrace.h"
 
 #include "runtime/class/known.h"
-#include "runtime/class/loader.h"
 #include "runtime/heap/heap.h"
 #include "runtime/stack/throw.h"
 
@@ -53,8 +52,7 @@ void backtrace_capture(Thread *thread, Backtrace *backtrace) {
 static Class *owner_of(BacktraceFrame frame) { return low_pointer(frame.owner & ~BACKTRACE_CALLED_HIDDEN); }
 
 static bool needs_keeping(BacktraceFrame frame) {
-  if (frame.owner < METASPACE_ADDRESS) return false;
-  return owner_of(frame)->flags & CLASS_HIDDEN || loader_kind(owner_of(frame)->loader) == BUILTIN_LOADER_COUNT;
+  return frame.owner >= METASPACE_ADDRESS && owner_of(frame)->flags & CLASS_UNLOADABLE;
 }
 
 Object *backtrace_store(const Backtrace *backtrace) {

@@ -21,6 +21,7 @@ typedef struct {
 } Backtrace;
 
 // Records the visible frames of the current thread, or of one that is stopped at a safepoint. Never collects.
+// Another thread's classes need HOLD_CLASSES until the backtrace is stored.
 void backtrace_capture(Thread *thread, Backtrace *backtrace);
 
 // Its form in the heap. May collect.

@@ -1,5 +1,6 @@
 // The natives of Thread, and parking.
 #include "runtime/class/known.h"
+#include "runtime/class/loader.h"
 #include "runtime/class/native.h"
 #include "runtime/heap/heap.h"
 #include "runtime/heap/strings.h"
@@ -110,6 +111,7 @@ static RefArray *stack_trace(Object *java_thread) {
   Snapshot snapshot;
   snapshot.java_thread = java_thread;
   ROOT(snapshot.java_thread);
+  HOLD_CLASSES();
   at_safepoint(take_snapshot, &snapshot);
   return snapshot.alive ? stack_trace_elements(&snapshot.backtrace) : NULL;
 }

@@ -1,6 +1,7 @@
 // The thread bean: counts, CPU times, what each thread waits for, and deadlocks.
 #include "runtime/thread/threads.h"
 #include "runtime/base/clock.h"
+#include "runtime/class/loader.h"
 #include "runtime/class/native.h"
 #include "runtime/heap/heap.h"
 #include "runtime/interp/call.h"
@@ -166,6 +167,7 @@ static void get_infos(LongArray *ids, jint depth, RefArray *infos) {
                    &arena, depth < 0 ? BACKTRACE_LIMIT : depth};
   ROOT(all.ids);
   ROOT_ARRAY(all.objects, SNAPSHOT_OBJECTS * count);
+  HOLD_CLASSES();
   at_safepoint(take_snapshots, &all);
   for (jint i = 0; i < count; i++) {
     Object **objects = all.objects + SNAPSHOT_OBJECTS * i;

@@ -43,7 +43,7 @@ NATIVE("sun/management/MemoryImpl", "setVerboseGC", "(Z)V", set_logs_gc, NATIVE_
 static void count_class(Class *class, void *count) { *(jlong *)count += !class->primitive && !class_is_array(class); }
 
 static jlong total_class_count(Object *) {
-  jlong count = 0;
+  jlong count = unloaded_class_count;
   classes_each(count_class, &count);
   for (uint32_t i = 0; vm_image && i <= vm_image->class_mask; i++)
     if (vm_image->classes[i]) count_class(low_pointer(vm_image->classes[i]), &count);
@@ -51,9 +51,8 @@ static jlong total_class_count(Object *) {
 }
 NATIVE(VM, "getTotalClassCount", "()J", total_class_count, 0);
 
-// No class is ever unloaded.
-static jlong unloaded_class_count(Object *) { return 0; }
-NATIVE(VM, "getUnloadedClassCount", "()J", unloaded_class_count, NATIVE_LEAF);
+static jlong unloaded_count(Object *) { return unloaded_class_count; }
+NATIVE(VM, "getUnloadedClassCount", "()J", unloaded_count, NATIVE_LEAF);
 
 static jint process_id(Object *) { return getpid(); }
 NATIVE(VM, "getProcessId", "()I", process_id, NATIVE_LEAF);
