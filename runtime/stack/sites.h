@@ -13,9 +13,11 @@ typedef struct {
   uint32_t flags : 4;   // METHOD_FRAME_FLAGS
 } SiteScope;
 
+enum { NO_HANDLER = -1 }; // It would be inside the call.
+
 // What a frame holds at a call. Many sites share one. Slots count words from the frame pointer.
 typedef struct {
-  int32_t handler;      // From the return address to the code that takes exceptions, or 0.
+  int32_t handler;      // From the return address to the code that takes exceptions, or NO_HANDLER.
   uint16_t frame_words; // From the stack pointer to the frame pointer, if there is a handler.
   uint16_t root_count;
   uint16_t derived_count;

@@ -19,7 +19,7 @@ void throw_object(Object *exception) {
     unwind_records(thread, (uintptr_t)frame);
     const Site *site = site_at(frame->return_address);
     const SiteShape *shape = site ? site_shape(site) : NULL;
-    if (shape && shape->handler)
+    if (shape && shape->handler != NO_HANDLER)
       arch_resume(frame->return_address + (intptr_t)shape->handler, frame->caller,
                   (uintptr_t *)frame->caller - shape->frame_words);
   }

@@ -82,6 +82,12 @@ JAVA_CALL void compiled_throw_not_implemented(Object *receiver) {
   throw_selection_error(class, resolve_method(caller, call.index, call.opcode), NULL);
 }
 
+// The same, where compiled code calls it by name.
+JAVA_CALL Object *compiled_refuse_interface_call(Object *receiver) {
+  compiled_throw_not_implemented(receiver);
+  return NULL;
+}
+
 void compiled_entry_check_failed(const char *entry, CallRegisters *arguments) {
   if ((uintptr_t)arguments->stack < current_thread->stack_limit + sizeof(NativeFrame)) throw_stack_overflow();
   uint16_t references = arch_entry_references(entry);

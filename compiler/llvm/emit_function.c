@@ -1,0 +1,158 @@
+// Emits a function's blocks, phis and control flow.
+#include "compiler/ir/flow.h"
+#include "compiler/llvm/emitter.h"
+#include "compiler/llvm/target.h"
+#include "runtime/thread/thread.h"
+
+#include <llvm-c/Comdat.h>
+#include <llvm-c/DebugInfo.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { BIASED_WEIGHT = 20, EXCEPTIONAL_WEIGHT = 2000 };
+
+static LLVMBasicBlockRef successor(const Emitter *self, const Node *node, uint32_t index) {
+  return self->blocks[node->block->successors.items[index]->id].start;
+}
+
+static LLVMMetadataRef tuple(const Emitter *self, const char *name, uint32_t count, const LLVMValueRef *values) {
+  LLVMMetadataRef items[3] = {LLVMMDStringInContext2(self->context, name, strlen(name))};
+  for (uint32_t i = 0; i < count; i++) items[i + 1] = LLVMValueAsMetadata(values[i]);
+  return LLVMMDNodeInContext2(self->context, items, count + 1);
+}
+
+static void annotate(const Emitter *self, LLVMValueRef instruction, const char *kind, LLVMMetadataRef metadata) {
+  LLVMSetMetadata(instruction, LLVMGetMDKindIDInContext(self->context, kind, strlen(kind)), LLVMMetadataAsValue(self->context, metadata));
+}
+
+// A loop that seldom runs is neither unrolled nor vectorised.
+static void keep_loop_small(const Emitter *self, LLVMValueRef back_edge) {
+  LLVMMetadataRef placeholder = LLVMTemporaryMDNode(self->context, NULL, 0);
+  LLVMMetadataRef loop = LLVMMDNodeInContext2(self->context, (LLVMMetadataRef[]){placeholder, tuple(self, "llvm.loop.disable_nonforced", 0, NULL)}, 2);
+  LLVMMetadataReplaceAllUsesWith(placeholder, loop);
+  annotate(self, back_edge, "llvm.loop", loop);
+}
+
+static void emit_goto(const Emitter *self, const Node *node) {
+  LLVMValueRef branch = LLVMBuildBr(self->builder, successor(self, node, 0));
+  const Block *target = node->block->successors.items[0];
+  if (ir_dominates(target, node->block) && (target->is_fallback || target->exceptional)) keep_loop_small(self, branch);
+}
+
+static void emit_if(Emitter *self, const Node *node) {
+  LLVMValueRef value = input(self, 0);
+  LLVMValueRef condition = LLVMIsAZExtInst(value) && LLVMTypeOf(LLVMGetOperand(value, 0)) == self->i1 ? LLVMGetOperand(value, 0) : compare(self, LLVMIntNE, value, int32(self, 0));
+  LLVMValueRef branch = LLVMBuildCondBr(self->builder, condition, successor(self, node, 0), successor(self, node, 1));
+  Block *const *targets = node->block->successors.items;
+  int weights[] = {node->number == BIAS_TRUE ? BIASED_WEIGHT : 1, 1};
+  if (targets[0]->exceptional != targets[1]->exceptional) weights[targets[0]->exceptional] = EXCEPTIONAL_WEIGHT;
+  if (weights[0] != weights[1])
+    annotate(self, branch, "prof", tuple(self, "branch_weights", 2, (LLVMValueRef[]){int32(self, weights[0]), int32(self, weights[1])}));
+}
+
+static void emit_switch(Emitter *self, const Node *node) {
+  LLVMValueRef branch = LLVMBuildSwitch(self->builder, input(self, 0), successor(self, node, 0), (unsigned)node->number);
+  for (const SwitchCase *entry = node->cases; entry < node->cases + node->number; entry++)
+    LLVMAddCase(branch, int32(self, entry->key), successor(self, node, entry->successor));
+}
+
+static void set_exception(const Emitter *self, LLVMValueRef exception) {
+  LLVMSetVolatile(LLVMBuildStore(self->builder, exception, thread_field(self, offsetof(Thread, exception))), true);
+}
+
+static void emit_throw(Emitter *self, const Node *node) {
+  if (!node->block->handler) {
+    CALL_NAMED(self, "compiled_throw", self->types[TYPE_VOID], CALL_NO_RETURN, input(self, 0));
+    return;
+  }
+  set_exception(self, input(self, 0));
+  LLVMBuildBr(self->builder, self->blocks[node->block->handler->id].start);
+}
+
+static LLVMValueRef emit_catch(const Emitter *self) {
+  LLVMValueRef exception = LLVMBuildLoad2(self->builder, self->types[TYPE_REF], thread_field(self, offsetof(Thread, exception)), "");
+  LLVMSetVolatile(exception, true);
+  set_exception(self, LLVMConstNull(self->types[TYPE_REF]));
+  return exception;
+}
+
+static LLVMValueRef variable(Emitter *self, const Node *node, IrType type) {
+  LLVMValueRef *slot = &self->variables[node->number];
+  if (*slot) return *slot;
+  LLVMBasicBlockRef current = LLVMGetInsertBlock(self->builder);
+  LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(self->function);
+  LLVMPositionBuilder(self->builder, entry, LLVMGetFirstInstruction(entry));
+  *slot = LLVMBuildAlloca(self->builder, self->types[type], "");
+  LLVMPositionBuilderAtEnd(self->builder, current);
+  return *slot;
+}
+
+static LLVMValueRef emit_node(Emitter *self, const Node *node) {
+  LLVMBuilderRef builder = self->builder;
+  switch (node->op) {
+  case IR_PARAMETER: return LLVMGetParam(self->function, (unsigned)node->number);
+  case IR_PHI: return LLVMBuildPhi(builder, self->types[node->type], "");
+  case IR_REFINE: return input(self, 0);
+  case IR_ADD ... IR_BUILTIN: return emit_arithmetic(self, node);
+  case IR_NULL_CHECK ... IR_NEW_ARRAY:
+  case IR_CLASS_OF ... IR_INSTANCE_OF: return emit_type_operation(self, node);
+  case IR_LOAD_FIELD ... IR_ARRAY_COPY:
+  case IR_PUBLISH ... IR_FENCE:
+  case IR_CURRENT_THREAD: return emit_memory_access(self, node);
+  case IR_GET_VARIABLE: return LLVMBuildLoad2(builder, self->types[node->type], variable(self, node, node->type), "");
+  case IR_SET_VARIABLE: return LLVMBuildStore(builder, input(self, 0), variable(self, node, node->inputs[0]->type));
+  case IR_CATCH: return emit_catch(self);
+  case IR_GOTO:
+  case IR_TRY: emit_goto(self, node); return NULL;
+  case IR_IF: emit_if(self, node); return NULL;
+  case IR_SWITCH: emit_switch(self, node); return NULL;
+  case IR_RETURN: return node->input_count ? LLVMBuildRet(builder, input(self, 0)) : LLVMBuildRetVoid(builder);
+  case IR_THROW: emit_throw(self, node); return NULL;
+  default: return emit_call(self, node);
+  }
+}
+
+static void emit_block(Emitter *self, const Block *block) {
+  LLVMPositionBuilderAtEnd(self->builder, self->blocks[block->id].start);
+  EACH_NODE(node, block) {
+    self->node = node;
+    LLVMValueRef value = emit_node(self, node);
+    if (node->type == TYPE_I32 && LLVMTypeOf(value) == self->i1) value = LLVMBuildZExt(self->builder, value, self->i32, "");
+    self->values[node->id] = value;
+  }
+  self->blocks[block->id].end = LLVMGetInsertBlock(self->builder);
+}
+
+static void complete_phis(Emitter *self, const Block *block) {
+  for (const Node *phi = block->first; phi->op == IR_PHI; phi = phi->next)
+    for (uint32_t i = 0; i < phi->input_count; i++)
+      LLVMAddIncoming(self->values[phi->id], (LLVMValueRef[]){value_of(self, phi->inputs[i])}, &self->blocks[block->predecessors.items[i]->id].end, 1);
+}
+
+// A comdat gives the function, its jump tables and its handler table sections of their own.
+static void declare_function(Emitter *self, const Function *function, uint32_t index) {
+  char name[16];
+  snprintf(name, sizeof name, "f%u", index);
+  self->function = LLVMAddFunction(self->module, name, method_type(self, function->method));
+  LLVMSetComdat(self->function, LLVMGetOrInsertComdat(self->module, name));
+  LLVMSetFunctionCallConv(self->function, JAVA_CONVENTION);
+  LLVMSetGC(self->function, "statepoint-example");
+  add_text_attribute(self, self->function, "frame-pointer", "non-leaf");
+  add_text_attribute(self, self->function, "disable-tail-calls", "true");
+  add_text_attribute(self, self->function, "no-realign-stack", "");
+  add_text_attribute(self, self->function, "tune-cpu", "generic");
+  if (self->effort == EFFORT_SIZE) add_attribute(self, self->function, LLVMAttributeFunctionIndex, "optsize", 0);
+}
+
+void emit_function(Emitter *self, const Function *function, uint32_t index) {
+  declare_function(self, function, index);
+  self->values = must_allocate((function->node_count + function->variable_count) * sizeof *self->values);
+  self->variables = self->values + function->node_count;
+  self->blocks = must_allocate(function->block_count * sizeof *self->blocks);
+  EACH_BLOCK(block, function->blocks) self->blocks[block->id].start = block_new(self);
+  EACH_BLOCK(block, function->blocks) emit_block(self, block);
+  EACH_BLOCK(block, function->blocks) complete_phis(self, block);
+  free(self->values);
+  free(self->blocks);
+}

@@ -1,0 +1,21 @@
+// Takes the object file of a batch apart, into one MachineCode for each function.
+#pragma once
+
+#include "compiler/llvm/backend.h"
+#include "runtime/base/buffer.h"
+
+// The function "f<index>" answers the request of that index.
+void extract_code(Bytes object, CodeRequest *requests, uint32_t count);
+
+// What LLVM says of one function's calls.
+typedef struct {
+  const uint8_t *records; // In the stack map section.
+  uint64_t record_count, frame_size;
+  const uint8_t *handlers; // Its exception table, or null.
+} CallRecords;
+
+// The record after this one.
+const uint8_t *call_record_skip(const uint8_t *record);
+
+// Appends a CodeSite for each record, and its shape. The function starts `start` bytes into its MachineCode.
+void extract_sites(const CallRecords *calls, uint32_t start, Buffer *sites, Buffer *shapes);
