@@ -46,7 +46,7 @@ static uint32_t add_parameters(Cursor *cursor, Method *method, Node **parameters
     parameters[count] = IR_ADD_NODE(cursor, IR_PARAMETER, TYPE_REF);
     parameters[count++]->facts = facts_both(facts_of_class(method->owner), (Facts){.non_null = true});
   }
-  EACH_PARAMETER(type, method->descriptor) {
+  EACH_PARAMETER (type, method->descriptor) {
     parameters[count] = IR_ADD_NODE(cursor, IR_PARAMETER, ir_type_of_kind(*type));
     parameters[count]->number = count;
     parameters[count++]->facts = facts_of_type(method->owner, type);

@@ -85,7 +85,8 @@ static void build_conditional(Builder *builder, const Instruction *instruction) 
   uint8_t opcode = instruction->opcode;
   bool is_null_test = opcode >= OP_IFNULL;
   bool has_two = !is_null_test && opcode >= OP_IF_ICMPEQ;
-  Node *right = has_two ? builder_pop(builder) : ir_constant(builder->at.function, is_null_test ? TYPE_REF : TYPE_I32, 0);
+  Node *right =
+      has_two ? builder_pop(builder) : ir_constant(builder->at.function, is_null_test ? TYPE_REF : TYPE_I32, 0);
   Node *left = builder_pop(builder);
   Condition condition = is_null_test ? opcode - OP_IFNULL : (opcode - OP_IFEQ) % 6;
   // Negated, so that blocks keep the order of the source.
@@ -191,7 +192,8 @@ static Node *build_entry(Builder *builder, Node *const *parameters, uint32_t par
   }
   Node *lock = NULL;
   if (method->access & ACC_SYNCHRONIZED) {
-    lock = method->access & ACC_STATIC ? ir_object(builder->at.function, symbol_of_mirror(method->owner)) : parameters[0];
+    lock =
+        method->access & ACC_STATIC ? ir_object(builder->at.function, symbol_of_mirror(method->owner)) : parameters[0];
     enter_lock(builder, lock);
   }
   jump(builder, builder->blocks[0]);
@@ -210,7 +212,8 @@ bool build_bytecode(Cursor *cursor, Node *const *parameters, uint32_t parameter_
   Node *lock = build_entry(&builder, parameters, parameter_count);
 
   cursor->block = builder.exit = ir_block_new(function, NULL);
-  if (method->result_kind != 'V') builder.result = ir_add(cursor, IR_PHI, ir_type_of_kind(method->result_kind), 0, NULL);
+  if (method->result_kind != 'V')
+    builder.result = ir_add(cursor, IR_PHI, ir_type_of_kind(method->result_kind), 0, NULL);
   if (lock) IR_ADD_NODE(cursor, IR_MONITOR_EXIT, TYPE_VOID, lock);
   if (method->flags & METHOD_CONSTRUCTOR && has_final_fields(method->owner))
     IR_ADD_NODE(cursor, IR_PUBLISH, TYPE_VOID, parameters[0]);

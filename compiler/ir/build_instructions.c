@@ -32,7 +32,8 @@ static Node *pop_element(Builder *builder, Node **index) {
   Cursor *at = builder_throwing(builder);
   *index = builder_pop(builder);
   Node *array = ir_add_null_check(at, builder_pop(builder));
-  Node *checked = IR_ADD_NODE(at, IR_BOUNDS_CHECK, TYPE_REF, array, *index, IR_ADD_NODE(at, IR_LENGTH, TYPE_I32, array));
+  Node *checked =
+      IR_ADD_NODE(at, IR_BOUNDS_CHECK, TYPE_REF, array, *index, IR_ADD_NODE(at, IR_LENGTH, TYPE_I32, array));
   checked->facts = array->facts;
   return checked;
 }

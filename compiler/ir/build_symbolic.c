@@ -31,7 +31,8 @@ static Node *loadable_constant(Builder *builder, uint16_t index) {
   case CONSTANT_FLOAT: return ir_constant(function, TYPE_F32, constant->number.i);
   case CONSTANT_LONG: return ir_constant(function, TYPE_I64, constant->number.j);
   case CONSTANT_DOUBLE: return ir_constant(function, TYPE_F64, constant->number.j);
-  case CONSTANT_STRING: return ir_object(function, symbol_get(SYMBOL_STRING, NULL, 0, constant_text(builder->file, index)));
+  case CONSTANT_STRING:
+    return ir_object(function, symbol_get(SYMBOL_STRING, NULL, 0, constant_text(builder->file, index)));
   case CONSTANT_CLASS: {
     Class *class = query_class(builder->method->owner, index);
     return class ? ir_object(function, symbol_of_mirror(class)) : NULL;
@@ -43,15 +44,18 @@ static Node *loadable_constant(Builder *builder, uint16_t index) {
 static void build_constant(Builder *builder, uint16_t index) {
   Node *constant = loadable_constant(builder, index);
   bool is_dynamic = builder->file->constants[index].tag == CONSTANT_DYNAMIC;
-  if (constant) builder_push(builder, constant);
-  else bridge(builder, &(Operands){0}, is_dynamic ? *constant_descriptor(builder->file, index) : 'L');
+  if (constant)
+    builder_push(builder, constant);
+  else
+    bridge(builder, &(Operands){0}, is_dynamic ? *constant_descriptor(builder->file, index) : 'L');
 }
 
 // A collection can clear a referent at any safepoint, so it counts as volatile.
 static Node *on_field(Node *access, Field *field) {
   bool is_referent = field->owner == CLASS("java/lang/ref/Reference") && strcmp(field->name, "referent") == 0;
   access->field = field;
-  access->number = field->access & ACC_VOLATILE || (is_referent && access->op == IR_LOAD_FIELD) ? ORDER_VOLATILE : ORDER_PLAIN;
+  access->number =
+      field->access & ACC_VOLATILE || (is_referent && access->op == IR_LOAD_FIELD) ? ORDER_VOLATILE : ORDER_PLAIN;
   return access;
 }
 
@@ -61,10 +65,12 @@ static void build_field_access(Builder *builder, const Instruction *instruction)
   Operands operands;
   pop_operands(builder, &operands, !is_static + is_store);
   Field *field = query_field(builder->method, instruction->index, instruction->opcode);
-  if (!field) return bridge(builder, &operands, is_store ? 'V' : *constant_descriptor(builder->file, instruction->index));
+  if (!field)
+    return bridge(builder, &operands, is_store ? 'V' : *constant_descriptor(builder->file, instruction->index));
   Cursor *at = builder_throwing(builder);
   if (is_static) ir_add_initialize(at, field->owner);
-  Node *holder = is_static ? ir_object(at->function, symbol_of_mirror(field->owner)) : ir_add_null_check(at, operands.values[0]);
+  Node *holder =
+      is_static ? ir_object(at->function, symbol_of_mirror(field->owner)) : ir_add_null_check(at, operands.values[0]);
   if (is_store) {
     Node *value = ir_add_narrow(at, operands.values[operands.count - 1], field->kind);
     on_field(IR_ADD_NODE(at, IR_STORE_FIELD, TYPE_VOID, holder, value), field);
@@ -95,7 +101,8 @@ static void check_interface(Builder *builder, const Operands *operands, Class *n
 }
 
 static IrOp call_operation(uint8_t opcode, const Method *method) {
-  if (opcode == OP_INVOKESPECIAL || method->access & (ACC_STATIC | ACC_PRIVATE) || method->slot == NO_SLOT) return IR_CALL;
+  if (opcode == OP_INVOKESPECIAL || method->access & (ACC_STATIC | ACC_PRIVATE) || method->slot == NO_SLOT)
+    return IR_CALL;
   return class_is_interface(method->owner) ? IR_CALL_INTERFACE : IR_CALL_VIRTUAL;
 }
 
@@ -105,7 +112,7 @@ static void build_call(Builder *builder, const Instruction *instruction) {
   const char *descriptor = constant_descriptor(builder->file, instruction->index);
   bool has_receiver = opcode != OP_INVOKESTATIC && opcode != OP_INVOKEDYNAMIC;
   uint32_t count = has_receiver;
-  EACH_PARAMETER(type, descriptor) count++;
+  EACH_PARAMETER (type, descriptor) count++;
   Operands operands;
   pop_operands(builder, &operands, count);
   Method *method = opcode == OP_INVOKEDYNAMIC ? query_call_site(owner, instruction->index)
@@ -136,7 +143,8 @@ static Node *on_class(Cursor *at, uint8_t opcode, Class *class, const Operands *
     node = IR_ADD_NODE(at, IR_NEW_ARRAY, TYPE_REF, operands->values[0]);
   } else if (opcode == OP_MULTIANEWARRAY) {
     if (operands->count != 2) return NULL;
-    node = IR_ADD_NODE(at, IR_CALL_RUNTIME, TYPE_REF, ir_class(at->function, class), operands->values[0], operands->values[1]);
+    node = IR_ADD_NODE(at, IR_CALL_RUNTIME, TYPE_REF, ir_class(at->function, class), operands->values[0],
+                       operands->values[1]);
     node->text = "compiled_new_matrix";
     node->facts = facts_exactly(class);
     return node;
@@ -157,8 +165,10 @@ static void build_class_instruction(Builder *builder, const Instruction *instruc
   pop_operands(builder, &operands, opcode == OP_MULTIANEWARRAY ? (uint32_t)instruction->value : opcode != OP_NEW);
   Class *class = query_class(builder->method->owner, instruction->index);
   Node *node = class ? on_class(builder_throwing(builder), opcode, class, &operands) : NULL;
-  if (node) builder_push(builder, node);
-  else bridge(builder, &operands, opcode_info[opcode].pushes[0]);
+  if (node)
+    builder_push(builder, node);
+  else
+    bridge(builder, &operands, opcode_info[opcode].pushes[0]);
 }
 
 void build_symbolic_instruction(Builder *builder, const Instruction *instruction) {

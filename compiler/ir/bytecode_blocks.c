@@ -67,8 +67,10 @@ static void note_local(const Finder *finder, BytecodeBlock *block, const Instruc
   uint64_t *assigned = block->live + finder->words;
   uint32_t word = instruction->index / 64;
   uint64_t bit = 1ULL << instruction->index % 64;
-  if (opcode >= OP_ISTORE && opcode <= OP_ASTORE) assigned[word] |= bit;
-  else if ((opcode >= OP_ILOAD && opcode <= OP_ALOAD) || opcode == OP_IINC) block->live[word] |= bit & ~assigned[word];
+  if (opcode >= OP_ISTORE && opcode <= OP_ASTORE)
+    assigned[word] |= bit;
+  else if ((opcode >= OP_ILOAD && opcode <= OP_ALOAD) || opcode == OP_IINC)
+    block->live[word] |= bit & ~assigned[word];
 }
 
 static void scan_block(Finder *finder, BytecodeBlock *block) {
@@ -122,7 +124,8 @@ static void find_live_locals(const Finder *finder) {
 BytecodeBlock **bytecode_blocks_find(Arena *arena, const Code *code) {
   Finder finder = {arena, code, ARENA_NEW(arena, BytecodeBlock *, code->length + 1), code->max_locals / 64U + 1, {0}};
   if (!find_starts(&finder)) return NULL;
-  for (BytecodeBlock *block = finder.at[0], *previous = NULL; block->start < code->length; block = finder.at[block->end]) {
+  for (BytecodeBlock *block = finder.at[0], *previous = NULL; block->start < code->length;
+       block = finder.at[block->end]) {
     scan_block(&finder, block);
     find_dispatch(&finder, block, previous);
     previous = block;

@@ -9,7 +9,7 @@ static const float UNLIKELY_SHARE = 0.05F;
 static const float EXCEPTIONAL_SHARE = 0.001F;
 
 void ir_order_blocks(Function *function) {
-  EACH_BLOCK(block, function->blocks) block->order = UNREACHED;
+  EACH_BLOCK (block, function->blocks) block->order = UNREACHED;
   uint32_t count = function->blocks.count;
   Block **sorted = must_allocate(2 * (size_t)count * sizeof *sorted);
   Block **path = sorted + count;
@@ -29,7 +29,7 @@ void ir_order_blocks(Function *function) {
     successor->order = successor->successors.count;
     path[depth++] = successor;
   }
-  EACH_BLOCK(block, function->blocks)
+  EACH_BLOCK (block, function->blocks)
     while (block->order == UNREACHED && block->successors.count) ir_remove_edge(block, block->successors.items[0]);
   function->blocks.count = count - first;
   for (uint32_t i = 0; i < function->blocks.count; i++) (function->blocks.items[i] = sorted[first + i])->order = i;
@@ -38,8 +38,10 @@ void ir_order_blocks(Function *function) {
 
 static Block *common_dominator(Block *a, Block *b) {
   while (a != b) {
-    if (a->order > b->order) a = a->dominator;
-    else b = b->dominator;
+    if (a->order > b->order)
+      a = a->dominator;
+    else
+      b = b->dominator;
   }
   return a;
 }
@@ -47,12 +49,12 @@ static Block *common_dominator(Block *a, Block *b) {
 // By Cooper, Harvey and Kennedy's iteration.
 static void find_dominators(Function *function) {
   Block *entry = function->blocks.items[0];
-  EACH_BLOCK(block, function->blocks) block->dominator = NULL;
+  EACH_BLOCK (block, function->blocks) block->dominator = NULL;
   for (bool changed = true; changed;) {
     changed = false;
-    EACH_BLOCK(block, function->blocks) {
+    EACH_BLOCK (block, function->blocks) {
       Block *dominator = NULL;
-      EACH_BLOCK(from, block->predecessors)
+      EACH_BLOCK (from, block->predecessors)
         if (from->dominator || from == entry) dominator = dominator ? common_dominator(dominator, from) : from;
       changed |= dominator != block->dominator;
       block->dominator = dominator;
@@ -68,7 +70,7 @@ static void number_dominator_tree(Function *function) {
     sizes[i]++;
     if (i) sizes[blocks->items[i]->dominator->order] += sizes[i];
   }
-  EACH_BLOCK(block, *blocks) {
+  EACH_BLOCK (block, *blocks) {
     block->enter = block->dominator ? block->dominator->leave + 1 : 0;
     block->leave = block->enter;
     if (block->dominator) block->dominator->leave += sizes[block->order];
@@ -79,7 +81,7 @@ static void number_dominator_tree(Function *function) {
 // Inner loops are found first, so a block that is already in a loop stands for that loop's outermost one.
 static void collect_loop(Function *function, Block *header) {
   VECTOR(Block *) work = {0};
-  EACH_BLOCK(from, header->predecessors)
+  EACH_BLOCK (from, header->predecessors)
     if (ir_dominates(header, from)) VECTOR_PUSH(&work, from);
   if (!work.count) return;
   Loop *loop = header->loop = ARENA_NEW(&function->arena, Loop, 1);
@@ -96,15 +98,15 @@ static void collect_loop(Function *function, Block *header) {
     } else {
       block->loop = loop;
     }
-    EACH_BLOCK(from, block->predecessors) VECTOR_PUSH(&work, from);
+    EACH_BLOCK (from, block->predecessors) VECTOR_PUSH(&work, from);
   }
   free(work.items);
 }
 
 static void find_loops(Function *function) {
-  EACH_BLOCK(block, function->blocks) block->loop = NULL;
+  EACH_BLOCK (block, function->blocks) block->loop = NULL;
   for (uint32_t i = function->blocks.count; i--;) collect_loop(function, function->blocks.items[i]);
-  EACH_BLOCK(block, function->blocks)
+  EACH_BLOCK (block, function->blocks)
     if (block->loop && block->loop->header == block)
       block->loop->depth = block->loop->outer ? block->loop->outer->depth + 1 : 1;
 }
@@ -113,33 +115,34 @@ static void find_exceptional_blocks(Function *function) {
   for (uint32_t i = function->blocks.count; i--;) {
     Block *block = function->blocks.items[i];
     block->exceptional = block->last->op != IR_RETURN;
-    EACH_BLOCK(to, block->successors) block->exceptional &= to->order > i && to->exceptional;
+    EACH_BLOCK (to, block->successors) block->exceptional &= to->order > i && to->exceptional;
     block->exceptional |= block->first->op == IR_CATCH;
   }
-  EACH_BLOCK(block, function->blocks) {
+  EACH_BLOCK (block, function->blocks) {
     bool inherited = block->predecessors.count > 0;
-    EACH_BLOCK(from, block->predecessors) inherited &= from->order >= block->order || from->exceptional;
+    EACH_BLOCK (from, block->predecessors) inherited &= from->order >= block->order || from->exceptional;
     block->exceptional |= inherited;
   }
 }
 
 static float edge_weight(const Block *from, const Block *to) {
   if (to->exceptional && !from->exceptional) return EXCEPTIONAL_SHARE;
-  if (from->last->op == IR_IF && from->last->number == BIAS_TRUE && to != from->successors.items[0]) return UNLIKELY_SHARE;
+  if (from->last->op == IR_IF && from->last->number == BIAS_TRUE && to != from->successors.items[0])
+    return UNLIKELY_SHARE;
   return from->loop && !loop_contains(from->loop, to) ? 1 / LOOP_TRIPS : 1;
 }
 
 static void estimate_frequencies(Function *function) {
-  EACH_BLOCK(block, function->blocks) block->frequency = block->order == 0;
-  EACH_BLOCK(block, function->blocks) {
+  EACH_BLOCK (block, function->blocks) block->frequency = block->order == 0;
+  EACH_BLOCK (block, function->blocks) {
     if (block->loop && block->loop->header == block) block->frequency *= LOOP_TRIPS;
     // A loop with many exits would otherwise multiply what follows it.
     if (block->dominator && block->dominator->loop == block->loop && block->frequency > block->dominator->frequency)
       block->frequency = block->dominator->frequency;
     if (!block->loop && block->frequency > 1) block->frequency = 1;
     float total = 0;
-    EACH_BLOCK(to, block->successors) total += edge_weight(block, to);
-    EACH_BLOCK(to, block->successors)
+    EACH_BLOCK (to, block->successors) total += edge_weight(block, to);
+    EACH_BLOCK (to, block->successors)
       if (to->order > block->order) to->frequency += block->frequency * edge_weight(block, to) / total;
   }
 }
@@ -156,7 +159,7 @@ void ir_analyze(Function *function) {
 Block *ir_preheader(Function *function, Loop *loop) {
   Block *header = loop->header;
   BlockList entries = {0};
-  EACH_BLOCK(from, header->predecessors)
+  EACH_BLOCK (from, header->predecessors)
     if (!loop_contains(loop, from)) block_list_push(function, &entries, from);
   if (entries.count == 1) return entries.items[0];
   Block *preheader = ir_block_new(function, NULL);
@@ -165,11 +168,12 @@ Block *ir_preheader(Function *function, Loop *loop) {
   for (Node *phi = header->first; phi->op == IR_PHI; phi = phi->next) {
     Node *merged = ir_add(&cursor, IR_PHI, phi->type, 0, NULL);
     merged->facts = phi->facts;
-    EACH_BLOCK(from, entries) ir_append_input(function, merged, phi->inputs[block_list_index(&header->predecessors, from)]);
+    EACH_BLOCK (from, entries)
+      ir_append_input(function, merged, phi->inputs[block_list_index(&header->predecessors, from)]);
     ir_append_input(function, phi, merged);
   }
   ir_add_goto(&cursor, header);
-  EACH_BLOCK(from, entries) {
+  EACH_BLOCK (from, entries) {
     ir_remove_edge(from, header);
     ir_add_edge(function, from, preheader);
   }

@@ -16,7 +16,7 @@ typedef struct Intrinsic {
   Ordering ordering;
 } Intrinsic;
 
-#define INTRINSIC_BODY(name)                                                                                  \
+#define INTRINSIC_BODY(name)                                                                               \
   static Node *name([[maybe_unused]] const Intrinsic *intrinsic, Cursor *at, [[maybe_unused]] IrType type, \
                     [[maybe_unused]] uint32_t count, [[maybe_unused]] Node *const *arguments)
 
@@ -45,7 +45,8 @@ INTRINSIC_BODY(current_thread_object) {
 }
 
 INTRINSIC_BODY(construct_object) {
-  Node *has_finalizer = IR_ADD_NODE(at, IR_HAS_FINALIZER, TYPE_I32, IR_ADD_NODE(at, IR_CLASS_OF, TYPE_I32, arguments[0]));
+  Node *has_finalizer =
+      IR_ADD_NODE(at, IR_HAS_FINALIZER, TYPE_I32, IR_ADD_NODE(at, IR_CLASS_OF, TYPE_I32, arguments[0]));
   Node *is_plain = ir_add_compare(at, EQUAL, has_finalizer, ir_constant(at->function, TYPE_I32, 0));
   Block *done = ir_block_new(at->function, NULL);
   Block *registering = ir_add_fork(at, IR_IF, is_plain, BIAS_TRUE);
@@ -132,9 +133,9 @@ static void define_unsafe_accesses(const char *name, const char *type) {
 }
 
 static void define_unsafe(void) {
-  static const char *const TYPES[][2] = {{"Boolean", "Z"}, {"Byte", "B"},  {"Char", "C"},   {"Short", "S"},
-                                         {"Int", "I"},     {"Long", "J"}, {"Float", "F"}, {"Double", "D"},
-                                         {"Reference", "Ljava/lang/Object;"}};
+  static const char *const TYPES[][2] = {{"Boolean", "Z"}, {"Byte", "B"},   {"Char", "C"},
+                                         {"Short", "S"},   {"Int", "I"},    {"Long", "J"},
+                                         {"Float", "F"},   {"Double", "D"}, {"Reference", "Ljava/lang/Object;"}};
   for (size_t i = 0; i < COUNT_OF(TYPES); i++) define_unsafe_accesses(TYPES[i][0], TYPES[i][1]);
   define(UNSAFE "fullFence()V", (Intrinsic){unsafe_access, IR_FENCE, .ordering = ORDER_VOLATILE});
   static const char *const FENCES[] = {UNSAFE "loadFence()V", UNSAFE "storeFence()V", UNSAFE "storeStoreFence()V"};
@@ -152,7 +153,8 @@ static void define_arithmetic(void) {
     static const char *const COUNTS[][2] = {
         {"bitCount", "ctpop"}, {"numberOfLeadingZeros", "ctlz"}, {"numberOfTrailingZeros", "cttz"}};
     for (size_t i = 0; i < COUNT_OF(COUNTS); i++)
-      define(NAMED("%s.%s(%c)I", box, COUNTS[i][0], *kind), (Intrinsic){.build = count_bits, .op = IR_BUILTIN, .text = COUNTS[i][1]});
+      define(NAMED("%s.%s(%c)I", box, COUNTS[i][0], *kind),
+             (Intrinsic){.build = count_bits, .op = IR_BUILTIN, .text = COUNTS[i][1]});
     define_builtin(NAMED("%s.reverseBytes(%c)%c", box, *kind, *kind), "bswap");
     define_builtin(NAMED("java/lang/Math.min(%c%c)%c", *kind, *kind, *kind), "smin");
     define_builtin(NAMED("java/lang/Math.max(%c%c)%c", *kind, *kind, *kind), "smax");
@@ -183,11 +185,14 @@ static void define_all(void) {
   define("java/lang/Object.<init>()V", (Intrinsic){.build = construct_object});
   define("java/lang/Object.getClass()Ljava/lang/Class;", (Intrinsic){.build = get_class});
   define("java/lang/Thread.currentThread()Ljava/lang/Thread;", (Intrinsic){.build = current_thread_object});
-  define("java/lang/System.arraycopy(Ljava/lang/Object;ILjava/lang/Object;II)V", (Intrinsic){.build = one_node, .op = IR_ARRAY_COPY});
-  define("java/lang/ref/Reference.reachabilityFence(Ljava/lang/Object;)V", (Intrinsic){.build = one_node, .op = IR_KEEP_ALIVE});
+  define("java/lang/System.arraycopy(Ljava/lang/Object;ILjava/lang/Object;II)V",
+         (Intrinsic){.build = one_node, .op = IR_ARRAY_COPY});
+  define("java/lang/ref/Reference.reachabilityFence(Ljava/lang/Object;)V",
+         (Intrinsic){.build = one_node, .op = IR_KEEP_ALIVE});
   define("java/lang/StringUTF16.getChar([BI)C", (Intrinsic){.build = utf16_access, .op = IR_LOAD_RAW, .kind = 'C'});
   define("java/lang/StringUTF16.putChar([BII)V", (Intrinsic){.build = utf16_access, .op = IR_STORE_RAW, .kind = 'C'});
-  define("jdk/internal/util/Preconditions.checkIndex(IILjava/util/function/BiFunction;)I", (Intrinsic){.build = check_index});
+  define("jdk/internal/util/Preconditions.checkIndex(IILjava/util/function/BiFunction;)I",
+         (Intrinsic){.build = check_index});
 }
 
 static const Intrinsic *find(const Method *method) {

@@ -25,7 +25,8 @@ void ir_function_free(Function *function) {
 
 Scope *ir_scope_new(Function *function, Method *method, Scope *parent, uint16_t parent_bci) {
   Scope *scope = ARENA_NEW(&function->arena, Scope, 1);
-  *scope = (Scope){.method = method, .parent = parent, .parent_bci = parent_bci, .depth = parent ? parent->depth + 1 : 0};
+  *scope =
+      (Scope){.method = method, .parent = parent, .parent_bci = parent_bci, .depth = parent ? parent->depth + 1 : 0};
   return scope;
 }
 
@@ -236,7 +237,7 @@ static void move_tail(Block *from, Node *first, Block *to) {
   for (Node *node = first; node; node = node->next) node->block = to;
   to->successors = from->successors;
   from->successors = (BlockList){0};
-  EACH_BLOCK(successor, to->successors)
+  EACH_BLOCK (successor, to->successors)
     successor->predecessors.items[block_list_index(&successor->predecessors, from)] = to;
 }
 

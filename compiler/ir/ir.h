@@ -101,10 +101,11 @@ Scope *ir_scope_new(Function *function, Method *method, Scope *parent, uint16_t 
 IrType ir_type_of_kind(char kind);
 
 // These allow the removal of the current node, and do not show what is inserted right after it.
-#define EACH_NODE(node, block) \
-  for (Node *node = (block)->first, *after_ = node ? node->next : NULL; node; node = after_, after_ = node ? node->next : NULL)
+#define EACH_NODE(node, block)                                                \
+  for (Node *node = (block)->first, *after_ = node ? node->next : NULL; node; \
+       node = after_, after_ = node ? node->next : NULL)
 #define EACH_BLOCK(block, list) \
-  for (Block *block, **at_ = (list).items, **end_ = at_ + (list).count; at_ < end_ && (block = *at_); at_++)
+  for (Block * block, **at_ = (list).items, **end_ = at_ + (list).count; at_ < end_ && (block = *at_); at_++)
 #define EACH_INPUT(input, node) \
   for (Node **input = (node)->inputs; input < (node)->inputs + (node)->input_count; input++)
 

@@ -4,13 +4,13 @@
 #include "runtime/base/base.h"
 
 enum {
-  FX_NONE = 0,     // Its result depends on its inputs and operand alone.
-  FX_PINNED = 1,   // No two are alike, but an unused one can go.
-  FX_KEEP = 2,     // Stays though unused.
-  FX_THROWS = 4,   // Needs its place in the bytecode, and goes to its block's handler.
-  FX_CLOBBERS = 8, // Any field or element may have another value afterwards.
-  FX_ALIASES = 16, // Yields its first input, of which more is now known.
-  FX_ENDS = 32,    // The last node of a block.
+  FX_NONE = 0,                    // Its result depends on its inputs and operand alone.
+  FX_PINNED = 1,                  // No two are alike, but an unused one can go.
+  FX_KEEP = 2,                    // Stays though unused.
+  FX_THROWS = 4,                  // Needs its place in the bytecode, and goes to its block's handler.
+  FX_CLOBBERS = 8,                // Any field or element may have another value afterwards.
+  FX_ALIASES = 16,                // Yields its first input, of which more is now known.
+  FX_ENDS = 32,                   // The last node of a block.
   FX_CHECK = FX_KEEP | FX_THROWS, // A second one, with the same inputs, can go.
   FX_ORDERED = FX_PINNED | FX_KEEP,
   FX_CALL = FX_ORDERED | FX_THROWS | FX_CLOBBERS,

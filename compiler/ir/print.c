@@ -26,19 +26,28 @@ static void print_object(FILE *out, const Symbol *symbol) {
 static void print_value(FILE *out, Node *node) {
   node = ir_current(node);
   Value bits = {.j = node->number};
-  if (!ir_is_constant(node)) fprintf(out, "%%%u", node->id);
-  else if (node->op == IR_OBJECT) print_object(out, node->symbol);
-  else if (node->op == IR_CLASS) fprintf(out, "class(%s)", node->class->name);
-  else if (node->type == TYPE_REF) fputs("null", out);
-  else if (node->type == TYPE_F32) fprintf(out, "%.9gF", bits.f);
-  else if (node->type == TYPE_F64) fprintf(out, "%.17gD", bits.d);
-  else fprintf(out, "%" PRId64 "%s", node->number, node->type == TYPE_I64 ? "L" : "");
+  if (!ir_is_constant(node))
+    fprintf(out, "%%%u", node->id);
+  else if (node->op == IR_OBJECT)
+    print_object(out, node->symbol);
+  else if (node->op == IR_CLASS)
+    fprintf(out, "class(%s)", node->class->name);
+  else if (node->type == TYPE_REF)
+    fputs("null", out);
+  else if (node->type == TYPE_F32)
+    fprintf(out, "%.9gF", bits.f);
+  else if (node->type == TYPE_F64)
+    fprintf(out, "%.17gD", bits.d);
+  else
+    fprintf(out, "%" PRId64 "%s", node->number, node->type == TYPE_I64 ? "L" : "");
 }
 
 static void print_operand(FILE *out, const Node *node) {
   if (node->kind) fprintf(out, ".%c", node->kind);
-  if (node->op == IR_COMPARE) fprintf(out, ".%s", CONDITION_NAMES[node->number]);
-  else if (node->op != IR_SWITCH && (node->number || node->op == IR_PARAMETER)) fprintf(out, " #%" PRId64, node->number);
+  if (node->op == IR_COMPARE)
+    fprintf(out, ".%s", CONDITION_NAMES[node->number]);
+  else if (node->op != IR_SWITCH && (node->number || node->op == IR_PARAMETER))
+    fprintf(out, " #%" PRId64, node->number);
   switch (ir_op_info[node->op].operand) {
   case CLASS_OPERAND: fprintf(out, " %s", node->class->name); break;
   case FIELD_OPERAND: fprintf(out, " %s.%s", node->field->owner->name, node->field->name); break;
@@ -61,7 +70,7 @@ static void print_node(FILE *out, const Node *node) {
   if (node->type != TYPE_VOID) fprintf(out, "%%%u: %s = ", node->id, TYPE_NAMES[node->type]);
   fputs(ir_op_info[node->op].text, out);
   print_operand(out, node);
-  EACH_INPUT(input, node) {
+  EACH_INPUT (input, node) {
     fputs(input == node->inputs ? " " : ", ", out);
     print_value(out, *input);
   }
@@ -85,13 +94,13 @@ void ir_print(FILE *out, const Function *function) {
   fputs("func ", out);
   print_method(out, function->method);
   fputs(" {\n", out);
-  EACH_BLOCK(block, function->blocks) {
+  EACH_BLOCK (block, function->blocks) {
     fprintf(out, "b%u", block->id);
     for (uint32_t i = 0; i < block->predecessors.count; i++)
       fprintf(out, "%sb%u", i ? ", " : " from ", block->predecessors.items[i]->id);
     if (block->handler) fprintf(out, " handler b%u", block->handler->id);
     fprintf(out, ": ; runs %.3g%s\n", block->frequency, block->loop && block->loop->header == block ? ", loop" : "");
-    EACH_NODE(node, block) print_node(out, node);
+    EACH_NODE (node, block) print_node(out, node);
   }
   fputs("}\n", out);
 }

@@ -34,7 +34,8 @@ static Symbol *intern(Symbol wanted) {
   char buffer[512];
   uint32_t parent = wanted.parent ? wanted.parent->id + 1 : 0;
   const char *key = buffer;
-  if ((size_t)snprintf(buffer, sizeof buffer, "%x %x %x %s", wanted.kind, parent, wanted.number, wanted.text) >= sizeof buffer)
+  if ((size_t)snprintf(buffer, sizeof buffer, "%x %x %x %s", wanted.kind, parent, wanted.number, wanted.text) >=
+      sizeof buffer)
     key = arena_format(&symbol_arena, "%x %x %x %s", wanted.kind, parent, wanted.number, wanted.text);
   Symbol *symbol = map_get(&symbols, key);
   if (symbol) return symbol;

@@ -12,12 +12,12 @@ static bool throws_in(const Block *block) {
 // Afterwards only blocks that throw have a handler.
 static bool remove_unused_landings(Function *function) {
   bool *used = must_allocate(function->block_count);
-  EACH_BLOCK(block, function->blocks) {
+  EACH_BLOCK (block, function->blocks) {
     if (block->handler && !throws_in(block)) block->handler = NULL;
     if (block->handler) used[block->handler->id] = true;
   }
   bool changed = false;
-  EACH_BLOCK(block, function->blocks) {
+  EACH_BLOCK (block, function->blocks) {
     if (block->last->op != IR_TRY || used[block->successors.items[1]->id]) continue;
     ir_keep_successor(block, block->successors.items[0]);
     changed = true;
@@ -29,7 +29,7 @@ static bool remove_unused_landings(Function *function) {
 // The one value that a phi merges, itself apart, or null.
 static Node *only_input(Node *phi) {
   Node *only = NULL;
-  EACH_INPUT(input, phi) {
+  EACH_INPUT (input, phi) {
     Node *value = ir_current(*input);
     if (value == phi || value == only) continue;
     if (only && !(ir_is_constant(value) && ir_is_constant(only) && ir_same_value(value, only))) return NULL;
@@ -41,8 +41,8 @@ static Node *only_input(Node *phi) {
 static void remove_trivial_phis(Function *function) {
   for (bool changed = true; changed;) {
     changed = false;
-    EACH_BLOCK(block, function->blocks) {
-      EACH_NODE(phi, block) {
+    EACH_BLOCK (block, function->blocks) {
+      EACH_NODE (phi, block) {
         if (phi->op != IR_PHI) break;
         Node *only = only_input(phi);
         if (only) ir_replace(phi, only);
@@ -57,8 +57,8 @@ static void remove_unused_nodes(Function *function) {
   Node **work = must_allocate(function->node_count * sizeof *work);
   uint32_t count = 0;
   used[0] = true;
-  EACH_BLOCK(block, function->blocks) {
-    EACH_NODE(node, block) {
+  EACH_BLOCK (block, function->blocks) {
+    EACH_NODE (node, block) {
       if (!(ir_effects(node) & FX_KEEP)) continue;
       used[node->id] = true;
       work[count++] = node;
@@ -66,14 +66,14 @@ static void remove_unused_nodes(Function *function) {
   }
   while (count) {
     Node *node = work[--count];
-    EACH_INPUT(input, node) {
+    EACH_INPUT (input, node) {
       *input = ir_current(*input);
       if (!used[(*input)->id]) work[count++] = *input;
       used[(*input)->id] = true;
     }
   }
-  EACH_BLOCK(block, function->blocks) {
-    EACH_NODE(node, block)
+  EACH_BLOCK (block, function->blocks) {
+    EACH_NODE (node, block)
       if (!used[node->id]) ir_remove(node);
   }
   free(work);
@@ -81,7 +81,7 @@ static void remove_unused_nodes(Function *function) {
 }
 
 static void join_blocks(Function *function) {
-  EACH_BLOCK(block, function->blocks) {
+  EACH_BLOCK (block, function->blocks) {
     if (!block->last) continue;
     bool throws = throws_in(block);
     while (block->last->op == IR_GOTO) {

@@ -48,7 +48,7 @@ static const char *block_fault(const Block *block) {
   IrOp end = block->last->op;
   uint32_t expected = end == IR_GOTO ? 1 : end == IR_IF || end == IR_TRY ? 2 : 0;
   if (end != IR_SWITCH && block->successors.count != expected) return "has the wrong number of successors";
-  EACH_BLOCK(successor, block->successors) {
+  EACH_BLOCK (successor, block->successors) {
     if (block_list_index(&successor->predecessors, block) == successor->predecessors.count)
       return "is not a predecessor of its successor";
     if (block->successors.count > 1 && successor->predecessors.count > 1) return "has a critical edge";
@@ -59,14 +59,15 @@ static const char *block_fault(const Block *block) {
 const char *ir_verify(Function *function) {
   Verifier verifier = {function, ARENA_NEW(&function->arena, uint32_t, function->node_count)};
   uint32_t position = 0;
-  EACH_BLOCK(block, function->blocks) {
-    EACH_NODE(node, block) verifier.positions[node->id] = position++;
+  EACH_BLOCK (block, function->blocks) {
+    EACH_NODE (node, block) verifier.positions[node->id] = position++;
   }
-  EACH_BLOCK(block, function->blocks) {
+  EACH_BLOCK (block, function->blocks) {
     const char *fault = block_fault(block);
     if (fault) return arena_format(&function->arena, "b%u %s", block->id, fault);
-    EACH_NODE(node, block)
-      if ((fault = node_fault(&verifier, block, node))) return arena_format(&function->arena, "%%%u %s", node->id, fault);
+    EACH_NODE (node, block)
+      if ((fault = node_fault(&verifier, block, node)))
+        return arena_format(&function->arena, "%%%u %s", node->id, fault);
   }
   return NULL;
 }

@@ -60,7 +60,9 @@ Method *query_method(Method *from, uint16_t index, uint8_t opcode) {
   return ask(resolve_method_constant, (Query){.subject = from, .index = index, .opcode = opcode});
 }
 
-Method *query_call_site(Class *host, uint16_t index) { return ask(lower_site, (Query){.subject = host, .index = index}); }
+Method *query_call_site(Class *host, uint16_t index) {
+  return ask(lower_site, (Query){.subject = host, .index = index});
+}
 
 // A generated class's name ends in the index of its call site's constant.
 Class *query_generated_class(Class *host, const char *name) {

@@ -31,11 +31,26 @@ void backend_start(void) {
 }
 
 CacheKey backend_version(void) {
-  unsigned facts[] = {0, 0, 0, offsetof(Class, state), offsetof(Class, primitive), offsetof(Class, display), offsetof(Class, itable),
-                      offsetof(Class, element), offsetof(Class, flags), offsetof(Class, vtable), CLASS_INITIALIZED, CLASS_HAS_FINALIZER,
-                      DISPLAY_SIZE, ITABLE_HASH_SHIFT, offsetof(Thread, entry_limit), offsetof(Thread, exception), offsetof(Thread, java_thread)};
+  unsigned facts[] = {0,
+                      0,
+                      0,
+                      offsetof(Class, state),
+                      offsetof(Class, primitive),
+                      offsetof(Class, display),
+                      offsetof(Class, itable),
+                      offsetof(Class, element),
+                      offsetof(Class, flags),
+                      offsetof(Class, vtable),
+                      CLASS_INITIALIZED,
+                      CLASS_HAS_FINALIZER,
+                      DISPLAY_SIZE,
+                      ITABLE_HASH_SHIFT,
+                      offsetof(Thread, entry_limit),
+                      offsetof(Thread, exception),
+                      offsetof(Thread, java_thread)};
   LLVMGetVersion(&facts[0], &facts[1], &facts[2]);
-  return cache_key_add_text(cache_key_add_text(cache_key_add((CacheKey){0}, facts, sizeof facts), late_bodies()), BACKEND_SOURCES_HASH);
+  return cache_key_add_text(cache_key_add_text(cache_key_add((CacheKey){0}, facts, sizeof facts), late_bodies()),
+                            BACKEND_SOURCES_HASH);
 }
 
 static void run_passes(LLVMModuleRef module, LLVMTargetMachineRef machine, Effort effort, const char *passes) {

@@ -4,7 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static LLVMValueRef call_intrinsic(const Emitter *self, const char *short_name, uint32_t type_count, LLVMTypeRef *types, uint32_t count, LLVMValueRef *arguments) {
+static LLVMValueRef call_intrinsic(const Emitter *self, const char *short_name, uint32_t type_count, LLVMTypeRef *types,
+                                   uint32_t count, LLVMValueRef *arguments) {
   char name[32];
   unsigned id = LLVMLookupIntrinsicID(name, (size_t)snprintf(name, sizeof name, "llvm.%s", short_name));
   LLVMValueRef callee = LLVMGetIntrinsicDeclaration(self->module, id, types, type_count);
@@ -15,7 +16,8 @@ static LLVMValueRef multiply_high(const Emitter *self, LLVMValueRef *factors, bo
   LLVMTypeRef wide = LLVMInt128TypeInContext(self->context);
   for (int i = 0; i < 2; i++) factors[i] = LLVMBuildIntCast2(self->builder, factors[i], wide, is_signed, "");
   LLVMValueRef product = LLVMBuildMul(self->builder, factors[0], factors[1], "");
-  return LLVMBuildTrunc(self->builder, LLVMBuildLShr(self->builder, product, LLVMConstInt(wide, 64, false), ""), self->i64, "");
+  return LLVMBuildTrunc(self->builder, LLVMBuildLShr(self->builder, product, LLVMConstInt(wide, 64, false), ""),
+                        self->i64, "");
 }
 
 static LLVMValueRef emit_builtin(Emitter *self, const Node *node) {
@@ -40,10 +42,17 @@ static LLVMValueRef emit_division(const Emitter *self, IrOp op, LLVMValueRef a, 
 }
 
 static LLVMValueRef emit_binary(Emitter *self, const Node *node) {
-  static const LLVMOpcode OPCODES[IR_OP_COUNT][2] = {
-      [IR_ADD] = {LLVMAdd, LLVMFAdd}, [IR_SUB] = {LLVMSub, LLVMFSub}, [IR_MUL] = {LLVMMul, LLVMFMul}, [IR_DIV] = {LLVMSDiv, LLVMFDiv},
-      [IR_REM] = {LLVMSRem, LLVMFRem}, [IR_SHL] = {LLVMShl}, [IR_SHR] = {LLVMAShr}, [IR_USHR] = {LLVMLShr},
-      [IR_AND] = {LLVMAnd}, [IR_OR] = {LLVMOr}, [IR_XOR] = {LLVMXor}};
+  static const LLVMOpcode OPCODES[IR_OP_COUNT][2] = {[IR_ADD] = {LLVMAdd, LLVMFAdd},
+                                                     [IR_SUB] = {LLVMSub, LLVMFSub},
+                                                     [IR_MUL] = {LLVMMul, LLVMFMul},
+                                                     [IR_DIV] = {LLVMSDiv, LLVMFDiv},
+                                                     [IR_REM] = {LLVMSRem, LLVMFRem},
+                                                     [IR_SHL] = {LLVMShl},
+                                                     [IR_SHR] = {LLVMAShr},
+                                                     [IR_USHR] = {LLVMLShr},
+                                                     [IR_AND] = {LLVMAnd},
+                                                     [IR_OR] = {LLVMOr},
+                                                     [IR_XOR] = {LLVMXor}};
   LLVMValueRef a = input(self, 0);
   LLVMValueRef b = input(self, 1);
   bool is_float = node->type >= TYPE_F32;
@@ -60,7 +69,8 @@ static LLVMValueRef emit_conversion(Emitter *self, const Node *node) {
   LLVMTypeRef type = self->types[node->type];
   bool to_float = node->type >= TYPE_F32;
   if (node->inputs[0]->type < TYPE_F32)
-    return to_float ? LLVMBuildSIToFP(self->builder, value, type, "") : LLVMBuildIntCast2(self->builder, value, type, true, "");
+    return to_float ? LLVMBuildSIToFP(self->builder, value, type, "")
+                    : LLVMBuildIntCast2(self->builder, value, type, true, "");
   if (to_float) return LLVMBuildFPCast(self->builder, value, type, "");
   return call_intrinsic(self, "fptosi.sat", 2, (LLVMTypeRef[]){type, LLVMTypeOf(value)}, 1, &value);
 }
@@ -69,21 +79,26 @@ static LLVMValueRef emit_order(Emitter *self, const Node *node) {
   LLVMBuilderRef builder = self->builder;
   LLVMValueRef a = input(self, 0);
   LLVMValueRef b = input(self, 1);
-  if (node->inputs[0]->type == TYPE_I64) return call_intrinsic(self, "scmp", 2, (LLVMTypeRef[]){self->i32, self->i64}, 2, (LLVMValueRef[]){a, b});
+  if (node->inputs[0]->type == TYPE_I64)
+    return call_intrinsic(self, "scmp", 2, (LLVMTypeRef[]){self->i32, self->i64}, 2, (LLVMValueRef[]){a, b});
   LLVMValueRef less = LLVMBuildFCmp(builder, node->number < 0 ? LLVMRealULT : LLVMRealOLT, a, b, "");
   LLVMValueRef greater = LLVMBuildFCmp(builder, node->number < 0 ? LLVMRealOGT : LLVMRealUGT, a, b, "");
   return LLVMBuildSelect(builder, less, int32(self, -1), LLVMBuildZExt(builder, greater, self->i32, ""), "");
 }
 
 static LLVMValueRef emit_compare(Emitter *self, const Node *node) {
-  static const LLVMIntPredicate PREDICATES[] = {LLVMIntEQ, LLVMIntNE, LLVMIntSLT, LLVMIntSGE, LLVMIntSGT, LLVMIntSLE, LLVMIntULT, LLVMIntUGE};
+  static const LLVMIntPredicate PREDICATES[] = {LLVMIntEQ,  LLVMIntNE,  LLVMIntSLT, LLVMIntSGE,
+                                                LLVMIntSGT, LLVMIntSLE, LLVMIntULT, LLVMIntUGE};
   // Of two floats, where NaN orders as less, and as greater.
-  static const LLVMRealPredicate FLOAT_PREDICATES[][2] = {{LLVMRealOEQ, LLVMRealOEQ}, {LLVMRealUNE, LLVMRealUNE}, {LLVMRealULT, LLVMRealOLT},
-                                                          {LLVMRealOGE, LLVMRealUGE}, {LLVMRealOGT, LLVMRealUGT}, {LLVMRealULE, LLVMRealOLE}};
+  static const LLVMRealPredicate FLOAT_PREDICATES[][2] = {{LLVMRealOEQ, LLVMRealOEQ}, {LLVMRealUNE, LLVMRealUNE},
+                                                          {LLVMRealULT, LLVMRealOLT}, {LLVMRealOGE, LLVMRealUGE},
+                                                          {LLVMRealOGT, LLVMRealUGT}, {LLVMRealULE, LLVMRealOLE}};
   const Node *order = node->inputs[0];
-  if (order->op != IR_ORDER || order->inputs[0]->type == TYPE_I64 || !ir_is_number(node->inputs[1], 0) || node->number >= BELOW)
+  if (order->op != IR_ORDER || order->inputs[0]->type == TYPE_I64 || !ir_is_number(node->inputs[1], 0) ||
+      node->number >= BELOW)
     return compare(self, PREDICATES[node->number], input(self, 0), input(self, 1));
-  return LLVMBuildFCmp(self->builder, FLOAT_PREDICATES[node->number][order->number > 0], value_of(self, order->inputs[0]), value_of(self, order->inputs[1]), "");
+  return LLVMBuildFCmp(self->builder, FLOAT_PREDICATES[node->number][order->number > 0],
+                       value_of(self, order->inputs[0]), value_of(self, order->inputs[1]), "");
 }
 
 LLVMValueRef emit_arithmetic(Emitter *self, const Node *node) {

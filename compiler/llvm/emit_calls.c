@@ -8,7 +8,8 @@
 
 static LLVMValueRef vtable_entry(Emitter *self, LLVMValueRef class, LLVMValueRef slot) {
   LLVMValueRef scaled = LLVMBuildNUWMul(self->builder, slot, int64(self, sizeof(LowAddress)), "");
-  LLVMValueRef code = load_metadata(self, self->i32, class, LLVMBuildNUWAdd(self->builder, scaled, int64(self, offsetof(Class, vtable)), ""));
+  LLVMValueRef code = load_metadata(self, self->i32, class,
+                                    LLVMBuildNUWAdd(self->builder, scaled, int64(self, offsetof(Class, vtable)), ""));
   return LLVMBuildIntToPtr(self->builder, code, self->pointer, "");
 }
 
@@ -18,16 +19,22 @@ static LLVMValueRef runtime_global(const Emitter *self, const char *name) {
   return global;
 }
 
-// The verifier lets any object pass for an interface. One that lacks it goes, by the same call, to a function that throws.
+// The verifier lets any object pass for an interface. One that lacks it goes, by the same call, to a function that
+// throws.
 static LLVMValueRef interface_target(Emitter *self, const Node *node, LLVMValueRef class) {
   LLVMValueRef interface = symbol_number(self, node->symbol->parent);
   LLVMValueRef entry = itable_entry(self, class, interface);
   LLVMBasicBlockRef from[] = {LLVMGetInsertBlock(self->builder), NULL};
   LLVMBasicBlockRef done = block_new(self);
-  continue_if(self, compare(self, LLVMIntEQ, load_metadata(self, self->i32, entry, int64(self, offsetof(ItableEntry, interface))), interface), done, true);
+  continue_if(self,
+              compare(self, LLVMIntEQ,
+                      load_metadata(self, self->i32, entry, int64(self, offsetof(ItableEntry, interface))), interface),
+              done, true);
   LLVMValueRef slots = load_metadata(self, self->i32, entry, int64(self, offsetof(ItableEntry, slots)));
-  LLVMValueRef slot = load_metadata(self, self->i16, slots, int64(self, node->method->slot * (int64_t)sizeof(uint16_t)));
-  LLVMValueRef targets[] = {runtime_global(self, "compiled_throw_not_implemented"), vtable_entry(self, class, LLVMBuildZExt(self->builder, slot, self->i64, ""))};
+  LLVMValueRef slot =
+      load_metadata(self, self->i16, slots, int64(self, node->method->slot * (int64_t)sizeof(uint16_t)));
+  LLVMValueRef targets[] = {runtime_global(self, "compiled_throw_not_implemented"),
+                            vtable_entry(self, class, LLVMBuildZExt(self->builder, slot, self->i64, ""))};
   from[1] = LLVMGetInsertBlock(self->builder);
   LLVMBuildBr(self->builder, done);
   LLVMMoveBasicBlockAfter(done, from[1]);
@@ -41,11 +48,13 @@ static LLVMValueRef interface_target(Emitter *self, const Node *node, LLVMValueR
 static LLVMValueRef call_native(Emitter *self, const Node *node, LLVMValueRef *arguments) {
   const NativeBinding *binding = node->method->binding;
   Arena arena = {0};
-  LLVMValueRef global = runtime_global(self, arena_format(&arena, NATIVE_SYMBOL_PREFIX "%s.%s%s", binding->class_name, binding->name, binding->descriptor));
+  LLVMValueRef global = runtime_global(self, arena_format(&arena, NATIVE_SYMBOL_PREFIX "%s.%s%s", binding->class_name,
+                                                          binding->name, binding->descriptor));
   arena_free(&arena);
   char kind = node->method->result_kind;
-  LLVMValueRef result = call_value(self, LLVMBuildLoad2(self->builder, self->pointer, global, ""), storage_type(self, kind),
-                                   binding->flags & NATIVE_LEAF ? CALL_LEAF : CALL_NATIVE, node->input_count, arguments);
+  LLVMValueRef result =
+      call_value(self, LLVMBuildLoad2(self->builder, self->pointer, global, ""), storage_type(self, kind),
+                 binding->flags & NATIVE_LEAF ? CALL_LEAF : CALL_NATIVE, node->input_count, arguments);
   return kind == 'Z' ? LLVMBuildIsNotNull(self->builder, result, "") : widen(self, result, kind);
 }
 
@@ -60,7 +69,8 @@ static LLVMValueRef call_with(Emitter *self, const Node *node, LLVMValueRef *arg
     callee = symbol_address(self, node->symbol, call_type(result, node->input_count, arguments));
   } else {
     LLVMValueRef class = load_header(self, arguments[0], offsetof(Object, class));
-    callee = node->op == IR_CALL_VIRTUAL ? vtable_entry(self, class, int64(self, node->method->slot)) : interface_target(self, node, class);
+    callee = node->op == IR_CALL_VIRTUAL ? vtable_entry(self, class, int64(self, node->method->slot))
+                                         : interface_target(self, node, class);
   }
   return call_value(self, callee, result, 0, node->input_count, arguments);
 }
@@ -71,7 +81,8 @@ LLVMValueRef emit_call(Emitter *self, const Node *node) {
   if (node->op == IR_MONITOR_ENTER || node->op == IR_MONITOR_EXIT) {
     static const char *const NAMES[][2] = {{"compiled_monitor_exit", "compiled_monitor_enter"}, {"unlock", "lock"}};
     bool is_inline = self->effort > EFFORT_SIZE && !node->block->exceptional;
-    return CALL_NAMED(self, NAMES[is_inline][node->op == IR_MONITOR_ENTER], nothing, is_inline ? CALL_LATE : 0, input(self, 0));
+    return CALL_NAMED(self, NAMES[is_inline][node->op == IR_MONITOR_ENTER], nothing, is_inline ? CALL_LATE : 0,
+                      input(self, 0));
   }
   LLVMValueRef *arguments = must_allocate(node->input_count * sizeof *arguments);
   for (uint32_t i = 0; i < node->input_count; i++) arguments[i] = input(self, i);

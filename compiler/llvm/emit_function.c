@@ -23,13 +23,15 @@ static LLVMMetadataRef tuple(const Emitter *self, const char *name, uint32_t cou
 }
 
 static void annotate(const Emitter *self, LLVMValueRef instruction, const char *kind, LLVMMetadataRef metadata) {
-  LLVMSetMetadata(instruction, LLVMGetMDKindIDInContext(self->context, kind, strlen(kind)), LLVMMetadataAsValue(self->context, metadata));
+  LLVMSetMetadata(instruction, LLVMGetMDKindIDInContext(self->context, kind, strlen(kind)),
+                  LLVMMetadataAsValue(self->context, metadata));
 }
 
 // A loop that seldom runs is neither unrolled nor vectorised.
 static void keep_loop_small(const Emitter *self, LLVMValueRef back_edge) {
   LLVMMetadataRef placeholder = LLVMTemporaryMDNode(self->context, NULL, 0);
-  LLVMMetadataRef loop = LLVMMDNodeInContext2(self->context, (LLVMMetadataRef[]){placeholder, tuple(self, "llvm.loop.disable_nonforced", 0, NULL)}, 2);
+  LLVMMetadataRef loop = LLVMMDNodeInContext2(
+      self->context, (LLVMMetadataRef[]){placeholder, tuple(self, "llvm.loop.disable_nonforced", 0, NULL)}, 2);
   LLVMMetadataReplaceAllUsesWith(placeholder, loop);
   annotate(self, back_edge, "llvm.loop", loop);
 }
@@ -42,17 +44,21 @@ static void emit_goto(const Emitter *self, const Node *node) {
 
 static void emit_if(Emitter *self, const Node *node) {
   LLVMValueRef value = input(self, 0);
-  LLVMValueRef condition = LLVMIsAZExtInst(value) && LLVMTypeOf(LLVMGetOperand(value, 0)) == self->i1 ? LLVMGetOperand(value, 0) : compare(self, LLVMIntNE, value, int32(self, 0));
+  LLVMValueRef condition = LLVMIsAZExtInst(value) && LLVMTypeOf(LLVMGetOperand(value, 0)) == self->i1
+                               ? LLVMGetOperand(value, 0)
+                               : compare(self, LLVMIntNE, value, int32(self, 0));
   LLVMValueRef branch = LLVMBuildCondBr(self->builder, condition, successor(self, node, 0), successor(self, node, 1));
   Block *const *targets = node->block->successors.items;
   int weights[] = {node->number == BIAS_TRUE ? BIASED_WEIGHT : 1, 1};
   if (targets[0]->exceptional != targets[1]->exceptional) weights[targets[0]->exceptional] = EXCEPTIONAL_WEIGHT;
   if (weights[0] != weights[1])
-    annotate(self, branch, "prof", tuple(self, "branch_weights", 2, (LLVMValueRef[]){int32(self, weights[0]), int32(self, weights[1])}));
+    annotate(self, branch, "prof",
+             tuple(self, "branch_weights", 2, (LLVMValueRef[]){int32(self, weights[0]), int32(self, weights[1])}));
 }
 
 static void emit_switch(Emitter *self, const Node *node) {
-  LLVMValueRef branch = LLVMBuildSwitch(self->builder, input(self, 0), successor(self, node, 0), (unsigned)node->number);
+  LLVMValueRef branch =
+      LLVMBuildSwitch(self->builder, input(self, 0), successor(self, node, 0), (unsigned)node->number);
   for (const SwitchCase *entry = node->cases; entry < node->cases + node->number; entry++)
     LLVMAddCase(branch, int32(self, entry->key), successor(self, node, entry->successor));
 }
@@ -71,7 +77,8 @@ static void emit_throw(Emitter *self, const Node *node) {
 }
 
 static LLVMValueRef emit_catch(const Emitter *self) {
-  LLVMValueRef exception = LLVMBuildLoad2(self->builder, self->types[TYPE_REF], thread_field(self, offsetof(Thread, exception)), "");
+  LLVMValueRef exception =
+      LLVMBuildLoad2(self->builder, self->types[TYPE_REF], thread_field(self, offsetof(Thread, exception)), "");
   LLVMSetVolatile(exception, true);
   set_exception(self, LLVMConstNull(self->types[TYPE_REF]));
   return exception;
@@ -115,10 +122,11 @@ static LLVMValueRef emit_node(Emitter *self, const Node *node) {
 
 static void emit_block(Emitter *self, const Block *block) {
   LLVMPositionBuilderAtEnd(self->builder, self->blocks[block->id].start);
-  EACH_NODE(node, block) {
+  EACH_NODE (node, block) {
     self->node = node;
     LLVMValueRef value = emit_node(self, node);
-    if (node->type == TYPE_I32 && LLVMTypeOf(value) == self->i1) value = LLVMBuildZExt(self->builder, value, self->i32, "");
+    if (node->type == TYPE_I32 && LLVMTypeOf(value) == self->i1)
+      value = LLVMBuildZExt(self->builder, value, self->i32, "");
     self->values[node->id] = value;
   }
   self->blocks[block->id].end = LLVMGetInsertBlock(self->builder);
@@ -127,7 +135,8 @@ static void emit_block(Emitter *self, const Block *block) {
 static void complete_phis(Emitter *self, const Block *block) {
   for (const Node *phi = block->first; phi->op == IR_PHI; phi = phi->next)
     for (uint32_t i = 0; i < phi->input_count; i++)
-      LLVMAddIncoming(self->values[phi->id], (LLVMValueRef[]){value_of(self, phi->inputs[i])}, &self->blocks[block->predecessors.items[i]->id].end, 1);
+      LLVMAddIncoming(self->values[phi->id], (LLVMValueRef[]){value_of(self, phi->inputs[i])},
+                      &self->blocks[block->predecessors.items[i]->id].end, 1);
 }
 
 // A comdat gives the function, its jump tables and its handler table sections of their own.
@@ -150,9 +159,9 @@ void emit_function(Emitter *self, const Function *function, uint32_t index) {
   self->values = must_allocate((function->node_count + function->variable_count) * sizeof *self->values);
   self->variables = self->values + function->node_count;
   self->blocks = must_allocate(function->block_count * sizeof *self->blocks);
-  EACH_BLOCK(block, function->blocks) self->blocks[block->id].start = block_new(self);
-  EACH_BLOCK(block, function->blocks) emit_block(self, block);
-  EACH_BLOCK(block, function->blocks) complete_phis(self, block);
+  EACH_BLOCK (block, function->blocks) self->blocks[block->id].start = block_new(self);
+  EACH_BLOCK (block, function->blocks) emit_block(self, block);
+  EACH_BLOCK (block, function->blocks) complete_phis(self, block);
   free(self->values);
   free(self->blocks);
 }

@@ -17,15 +17,17 @@ typedef struct {
 } Place;
 
 static Place place_at(Emitter *self, LLVMValueRef object, LLVMValueRef offset, char kind, LLVMAtomicOrdering ordering) {
-  LLVMValueRef address = kind == 'L' ? CALL_NAMED(self, "ref_slot", self->types[TYPE_REF], CALL_LEAF | CALL_LATE | CALL_PURE, object, offset)
+  LLVMValueRef address = kind == 'L' ? CALL_NAMED(self, "ref_slot", self->types[TYPE_REF],
+                                                  CALL_LEAF | CALL_LATE | CALL_PURE, object, offset)
                                      : byte_offset(self, object, offset);
   return (Place){address, kind, ordering, ordering, 1U << kind_shift(kind), ""};
 }
 
 static Place field_place(Emitter *self, const Node *node) {
   const Field *field = node->field;
-  Place place = place_at(self, input(self, 0), int64(self, field->offset), field->kind,
-                         node->number == ORDER_VOLATILE ? LLVMAtomicOrderingSequentiallyConsistent : LLVMAtomicOrderingUnordered);
+  Place place =
+      place_at(self, input(self, 0), int64(self, field->offset), field->kind,
+               node->number == ORDER_VOLATILE ? LLVMAtomicOrderingSequentiallyConsistent : LLVMAtomicOrderingUnordered);
   snprintf(place.alias_class, sizeof place.alias_class, "%s.%s", field->owner->name, field->name);
   return place;
 }
@@ -49,7 +51,8 @@ static Place element_place(Emitter *self, const Node *node) {
 // The object may be null, with an address as the offset.
 static Place raw_place(Emitter *self, const Node *node) {
   Place place = place_at(self, input(self, 0), input(self, 1), node->kind, LLVMAtomicOrderingSequentiallyConsistent);
-  if (node->kind != 'L') place.address = LLVMBuildGEP2(self->builder, self->i8, input(self, 0), (LLVMValueRef[]){input(self, 1)}, 1, "");
+  if (node->kind != 'L')
+    place.address = LLVMBuildGEP2(self->builder, self->i8, input(self, 0), (LLVMValueRef[]){input(self, 1)}, 1, "");
   if (node->number == ORDER_ACQUIRE_RELEASE) {
     place.loading = LLVMAtomicOrderingAcquire;
     place.storing = LLVMAtomicOrderingRelease;
@@ -60,7 +63,8 @@ static Place raw_place(Emitter *self, const Node *node) {
   return place;
 }
 
-static LLVMValueRef described(const Emitter *self, LLVMValueRef access, const Place *place, LLVMAtomicOrdering ordering) {
+static LLVMValueRef described(const Emitter *self, LLVMValueRef access, const Place *place,
+                              LLVMAtomicOrdering ordering) {
   LLVMSetAlignment(access, place->alignment);
   LLVMSetOrdering(access, ordering);
   if (place->alias_class[0]) set_alias_class(self, access, place->alias_class, false);
@@ -83,7 +87,8 @@ static LLVMValueRef element_to_store(Emitter *self, const Node *node) {
   LLVMValueRef element = load_metadata(self, self->i32, class, int64(self, offsetof(Class, element)));
   LLVMValueRef letter = load_metadata(self, self->i8, element, int64(self, offsetof(Class, primitive)));
   LLVMValueRef is_boolean = compare(self, LLVMIntEQ, letter, LLVMConstInt(self->i8, 'Z', false));
-  return LLVMBuildAnd(self->builder, input(self, 2), LLVMBuildSelect(self->builder, is_boolean, int32(self, 1), int32(self, -1), ""), "");
+  return LLVMBuildAnd(self->builder, input(self, 2),
+                      LLVMBuildSelect(self->builder, is_boolean, int32(self, 1), int32(self, -1), ""), "");
 }
 
 static LLVMValueRef length_or_zero(Emitter *self, LLVMValueRef array) {
@@ -114,7 +119,8 @@ static void copy_primitives(Emitter *self, char kind, LLVMValueRef *arguments) {
     continue_if(self, compare(self, LLVMIntULE, end, load_header(self, array, ARRAY_LENGTH_OFFSET)), refused, true);
     addresses[i] = byte_offset(self, array, element_offset(self, arguments[2 * i + 1], kind));
   }
-  LLVMValueRef size = LLVMBuildShl(builder, LLVMBuildZExt(builder, count, self->i64, ""), int64(self, kind_shift(kind)), "");
+  LLVMValueRef size =
+      LLVMBuildShl(builder, LLVMBuildZExt(builder, count, self->i64, ""), int64(self, kind_shift(kind)), "");
   char alias_class[] = {'[', kind == 'Z' ? 'B' : kind, 0};
   set_alias_class(self, LLVMBuildMemMove(builder, addresses[1], 1, addresses[0], 1, size), alias_class, false);
   LLVMBasicBlockRef done = LLVMGetInsertBlock(builder);
@@ -126,7 +132,8 @@ static void copy_primitives(Emitter *self, char kind, LLVMValueRef *arguments) {
 static LLVMValueRef emit_array_copy(Emitter *self, const Node *node) {
   LLVMValueRef arguments[5];
   for (unsigned i = 0; i < COUNT_OF(arguments); i++) arguments[i] = input(self, i);
-  if (!node->kind || self->effort <= EFFORT_SIZE) return call_named(self, "compiled_array_copy", self->types[TYPE_VOID], 0, 5, arguments);
+  if (!node->kind || self->effort <= EFFORT_SIZE)
+    return call_named(self, "compiled_array_copy", self->types[TYPE_VOID], 0, 5, arguments);
   copy_primitives(self, node->kind, arguments);
   return NULL;
 }
@@ -137,12 +144,16 @@ static LLVMValueRef emit_atomic(Emitter *self, const Node *node) {
   LLVMAtomicOrdering ordering = LLVMAtomicOrderingSequentiallyConsistent;
   LLVMTypeRef ref = self->types[TYPE_REF];
   if (node->op == IR_COMPARE_EXCHANGE) {
-    if (node->kind == 'L') return CALL_NAMED(self, "compare_exchange_ref", ref, CALL_LEAF | CALL_LATE, address, input(self, 2), input(self, 3));
-    LLVMValueRef pair = LLVMBuildAtomicCmpXchg(self->builder, address, input(self, 2), input(self, 3), ordering, ordering, false);
+    if (node->kind == 'L')
+      return CALL_NAMED(self, "compare_exchange_ref", ref, CALL_LEAF | CALL_LATE, address, input(self, 2),
+                        input(self, 3));
+    LLVMValueRef pair =
+        LLVMBuildAtomicCmpXchg(self->builder, address, input(self, 2), input(self, 3), ordering, ordering, false);
     return LLVMBuildExtractValue(self->builder, pair, 0, "");
   }
   if (node->kind == 'L') return CALL_NAMED(self, "exchange_ref", ref, CALL_LEAF | CALL_LATE, address, input(self, 2));
-  return LLVMBuildAtomicRMW(self->builder, node->op == IR_EXCHANGE ? LLVMAtomicRMWBinOpXchg : LLVMAtomicRMWBinOpAdd, address, input(self, 2), ordering, false);
+  return LLVMBuildAtomicRMW(self->builder, node->op == IR_EXCHANGE ? LLVMAtomicRMWBinOpXchg : LLVMAtomicRMWBinOpAdd,
+                            address, input(self, 2), ordering, false);
 }
 
 LLVMValueRef emit_memory_access(Emitter *self, const Node *node) {
@@ -158,10 +169,15 @@ LLVMValueRef emit_memory_access(Emitter *self, const Node *node) {
   case IR_ARRAY_COPY: return emit_array_copy(self, node);
   case IR_PUBLISH:
   case IR_KEEP_ALIVE:
-    return CALL_NAMED(self, node->op == IR_PUBLISH ? "publish" : "keep_alive", self->types[TYPE_VOID], CALL_LEAF | CALL_LATE | CALL_NO_HEAP, input(self, 0));
+    return CALL_NAMED(self, node->op == IR_PUBLISH ? "publish" : "keep_alive", self->types[TYPE_VOID],
+                      CALL_LEAF | CALL_LATE | CALL_NO_HEAP, input(self, 0));
   case IR_FENCE:
-    return LLVMBuildFence(self->builder, node->number == ORDER_VOLATILE ? LLVMAtomicOrderingSequentiallyConsistent : LLVMAtomicOrderingAcquireRelease, false, "");
-  case IR_CURRENT_THREAD: return LLVMBuildLoad2(self->builder, self->types[TYPE_REF], thread_field(self, offsetof(Thread, java_thread)), "");
+    return LLVMBuildFence(self->builder,
+                          node->number == ORDER_VOLATILE ? LLVMAtomicOrderingSequentiallyConsistent
+                                                         : LLVMAtomicOrderingAcquireRelease,
+                          false, "");
+  case IR_CURRENT_THREAD:
+    return LLVMBuildLoad2(self->builder, self->types[TYPE_REF], thread_field(self, offsetof(Thread, java_thread)), "");
   default: return emit_atomic(self, node);
   }
 }

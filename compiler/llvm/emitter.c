@@ -12,37 +12,52 @@ enum { MOST_ARGUMENTS = 257, LIKELY_WEIGHT = 2000 };
 // Values of LLVM's `memory` attribute: two bits, read and write, for each kind of location.
 enum { MEMORY_NONE = 0, MEMORY_READS_ARGUMENTS = 1, MEMORY_INACCESSIBLE = 3 << 2 };
 
-static LLVMMetadataRef metadata_text(LLVMContextRef context, const char *text) { return LLVMMDStringInContext2(context, text, strlen(text)); }
+static LLVMMetadataRef metadata_text(LLVMContextRef context, const char *text) {
+  return LLVMMDStringInContext2(context, text, strlen(text));
+}
 
 Emitter emitter_new(LLVMModuleRef module, Effort effort) {
   LLVMContextRef context = LLVMGetModuleContext(module);
-  Emitter self = {.context = context, .module = module, .builder = LLVMCreateBuilderInContext(context), .effort = effort,
-                  .types = {LLVMVoidTypeInContext(context), LLVMInt32TypeInContext(context), LLVMInt64TypeInContext(context),
-                            LLVMFloatTypeInContext(context), LLVMDoubleTypeInContext(context), LLVMPointerTypeInContext(context, HEAP_SPACE)},
-                  .i1 = LLVMInt1TypeInContext(context), .i8 = LLVMInt8TypeInContext(context), .i16 = LLVMInt16TypeInContext(context),
-                  .i32 = LLVMInt32TypeInContext(context), .i64 = LLVMInt64TypeInContext(context), .pointer = LLVMPointerTypeInContext(context, 0)};
-  LLVMMetadataRef weights[] = {metadata_text(context, "branch_weights"), LLVMValueAsMetadata(int32(&self, LIKELY_WEIGHT)), LLVMValueAsMetadata(int32(&self, 1))};
+  Emitter self = {.context = context,
+                  .module = module,
+                  .builder = LLVMCreateBuilderInContext(context),
+                  .effort = effort,
+                  .types = {LLVMVoidTypeInContext(context), LLVMInt32TypeInContext(context),
+                            LLVMInt64TypeInContext(context), LLVMFloatTypeInContext(context),
+                            LLVMDoubleTypeInContext(context), LLVMPointerTypeInContext(context, HEAP_SPACE)},
+                  .i1 = LLVMInt1TypeInContext(context),
+                  .i8 = LLVMInt8TypeInContext(context),
+                  .i16 = LLVMInt16TypeInContext(context),
+                  .i32 = LLVMInt32TypeInContext(context),
+                  .i64 = LLVMInt64TypeInContext(context),
+                  .pointer = LLVMPointerTypeInContext(context, 0)};
+  LLVMMetadataRef weights[] = {metadata_text(context, "branch_weights"),
+                               LLVMValueAsMetadata(int32(&self, LIKELY_WEIGHT)), LLVMValueAsMetadata(int32(&self, 1))};
   self.likely = LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, weights, COUNT_OF(weights)));
   return self;
 }
 
 static void attach(LLVMValueRef call_or_function, LLVMAttributeIndex index, LLVMAttributeRef attribute) {
-  (LLVMIsAFunction(call_or_function) ? LLVMAddAttributeAtIndex : LLVMAddCallSiteAttribute)(call_or_function, index, attribute);
+  (LLVMIsAFunction(call_or_function) ? LLVMAddAttributeAtIndex : LLVMAddCallSiteAttribute)(call_or_function, index,
+                                                                                           attribute);
 }
 
-void add_attribute(const Emitter *self, LLVMValueRef call_or_function, LLVMAttributeIndex index, const char *name, uint64_t value) {
-  attach(call_or_function, index, LLVMCreateEnumAttribute(self->context, LLVMGetEnumAttributeKindForName(name, strlen(name)), value));
+void add_attribute(const Emitter *self, LLVMValueRef call_or_function, LLVMAttributeIndex index, const char *name,
+                   uint64_t value) {
+  attach(call_or_function, index,
+         LLVMCreateEnumAttribute(self->context, LLVMGetEnumAttributeKindForName(name, strlen(name)), value));
 }
 
 void add_text_attribute(const Emitter *self, LLVMValueRef call_or_function, const char *name, const char *value) {
-  attach(call_or_function, LLVMAttributeFunctionIndex, LLVMCreateStringAttribute(self->context, name, strlen(name), value, strlen(value)));
+  attach(call_or_function, LLVMAttributeFunctionIndex,
+         LLVMCreateStringAttribute(self->context, name, strlen(name), value, strlen(value)));
 }
 
 LLVMTypeRef method_type(const Emitter *self, const Method *method) {
   LLVMTypeRef parameters[MOST_ARGUMENTS];
   unsigned count = 0;
   if (!(method->access & ACC_STATIC)) parameters[count++] = self->types[TYPE_REF];
-  EACH_PARAMETER(type, method->descriptor) parameters[count++] = self->types[ir_type_of_kind(*type)];
+  EACH_PARAMETER (type, method->descriptor) parameters[count++] = self->types[ir_type_of_kind(*type)];
   return LLVMFunctionType(self->types[ir_type_of_kind(method->result_kind)], parameters, count, false);
 }
 
@@ -56,7 +71,8 @@ LLVMValueRef symbol_address(Emitter *self, const Symbol *symbol, LLVMTypeRef fun
     global = LLVMAddFunction(self->module, name, function_type);
     LLVMSetFunctionCallConv(global, JAVA_CONVENTION);
   } else {
-    global = LLVMAddGlobalInAddressSpace(self->module, LLVMArrayType2(self->i8, 0), name, symbol_is_object(symbol) ? HEAP_SPACE : 0);
+    global = LLVMAddGlobalInAddressSpace(self->module, LLVMArrayType2(self->i8, 0), name,
+                                         symbol_is_object(symbol) ? HEAP_SPACE : 0);
     LLVMSetAlignment(global, OBJECT_ALIGNMENT);
   }
   LLVMSetVisibility(global, LLVMHiddenVisibility);
@@ -83,7 +99,8 @@ LLVMTypeRef storage_type(const Emitter *self, char kind) {
 }
 
 LLVMValueRef widen(const Emitter *self, LLVMValueRef value, char kind) {
-  return kind_shift(kind) >= 2 ? value : LLVMBuildIntCast2(self->builder, value, self->i32, kind == 'B' || kind == 'S', "");
+  return kind_shift(kind) >= 2 ? value
+                               : LLVMBuildIntCast2(self->builder, value, self->i32, kind == 'B' || kind == 'S', "");
 }
 
 LLVMValueRef byte_offset(const Emitter *self, LLVMValueRef base, LLVMValueRef offset) {
@@ -94,23 +111,30 @@ LLVMValueRef thread_field(const Emitter *self, size_t offset) {
   return LLVMConstIntToPtr(int64(self, (int64_t)offset), LLVMPointerTypeInContext(self->context, THREAD_SPACE));
 }
 
-static void set_metadata(const Emitter *self, LLVMValueRef instruction, const char *kind, LLVMMetadataRef *items, size_t count) {
+static void set_metadata(const Emitter *self, LLVMValueRef instruction, const char *kind, LLVMMetadataRef *items,
+                         size_t count) {
   LLVMSetMetadata(instruction, LLVMGetMDKindIDInContext(self->context, kind, strlen(kind)),
                   LLVMMetadataAsValue(self->context, LLVMMDNodeInContext2(self->context, items, count)));
 }
 
 void set_alias_class(const Emitter *self, LLVMValueRef access, const char *name, bool is_immutable) {
   LLVMMetadataRef zero = LLVMValueAsMetadata(int64(self, 0));
-  LLVMMetadataRef root = LLVMMDNodeInContext2(self->context, (LLVMMetadataRef[]){metadata_text(self->context, "java")}, 1);
-  LLVMMetadataRef type = LLVMMDNodeInContext2(self->context, (LLVMMetadataRef[]){metadata_text(self->context, name), root, zero}, 3);
-  set_metadata(self, access, "tbaa", (LLVMMetadataRef[]){type, type, zero, LLVMValueAsMetadata(int64(self, 1))}, is_immutable ? 4 : 3);
+  LLVMMetadataRef root =
+      LLVMMDNodeInContext2(self->context, (LLVMMetadataRef[]){metadata_text(self->context, "java")}, 1);
+  LLVMMetadataRef type =
+      LLVMMDNodeInContext2(self->context, (LLVMMetadataRef[]){metadata_text(self->context, name), root, zero}, 3);
+  set_metadata(self, access, "tbaa", (LLVMMetadataRef[]){type, type, zero, LLVMValueAsMetadata(int64(self, 1))},
+               is_immutable ? 4 : 3);
 }
 
 // Not `invariant.load`, which would let the code generator read it again through a stale pointer.
 LLVMValueRef load_header(Emitter *self, LLVMValueRef object, size_t offset) {
-  LLVMValueRef load = LLVMBuildLoad2(self->builder, self->i32, byte_offset(self, object, int64(self, (int64_t)offset)), "");
+  LLVMValueRef load =
+      LLVMBuildLoad2(self->builder, self->i32, byte_offset(self, object, int64(self, (int64_t)offset)), "");
   set_alias_class(self, load, "header", true);
-  set_metadata(self, load, "range", (LLVMMetadataRef[]){LLVMValueAsMetadata(int32(self, 0)), LLVMValueAsMetadata(int32(self, INT32_MIN))}, 2);
+  set_metadata(self, load, "range",
+               (LLVMMetadataRef[]){LLVMValueAsMetadata(int32(self, 0)), LLVMValueAsMetadata(int32(self, INT32_MIN))},
+               2);
   return load;
 }
 
@@ -122,7 +146,9 @@ LLVMValueRef load_metadata(Emitter *self, LLVMTypeRef type, LLVMValueRef address
   return load;
 }
 
-LLVMBasicBlockRef block_new(const Emitter *self) { return LLVMAppendBasicBlockInContext(self->context, self->function, ""); }
+LLVMBasicBlockRef block_new(const Emitter *self) {
+  return LLVMAppendBasicBlockInContext(self->context, self->function, "");
+}
 
 void continue_if(Emitter *self, LLVMValueRef condition, LLVMBasicBlockRef otherwise, bool is_likely) {
   LLVMBasicBlockRef next = block_new(self);
@@ -137,7 +163,8 @@ static LLVMBasicBlockRef landing_pad(Emitter *self, const Block *landing) {
   EmittedBlock *emitted = &self->blocks[landing->id];
   if (emitted->pad) return emitted->pad;
   LLVMValueRef personality = LLVMGetNamedFunction(self->module, "personality");
-  if (!personality) personality = LLVMAddFunction(self->module, "personality", LLVMFunctionType(self->i32, NULL, 0, false));
+  if (!personality)
+    personality = LLVMAddFunction(self->module, "personality", LLVMFunctionType(self->i32, NULL, 0, false));
   LLVMBasicBlockRef current = LLVMGetInsertBlock(self->builder);
   LLVMPositionBuilderAtEnd(self->builder, emitted->pad = block_new(self));
   LLVMSetCleanup(LLVMBuildLandingPad(self->builder, LLVMTokenTypeInContext(self->context), personality, 0, ""), true);
@@ -152,7 +179,9 @@ LLVMTypeRef call_type(LLVMTypeRef result, uint32_t count, const LLVMValueRef *ar
   return LLVMFunctionType(result, parameters, count, false);
 }
 
-static unsigned convention(unsigned flags) { return flags & (CALL_LEAF | CALL_LATE | CALL_NATIVE) ? LLVMCCallConv : JAVA_CONVENTION; }
+static unsigned convention(unsigned flags) {
+  return flags & (CALL_LEAF | CALL_LATE | CALL_NATIVE) ? LLVMCCallConv : JAVA_CONVENTION;
+}
 
 static uint32_t site_number(const Node *node) { return node->scope->index << 16 | node->bci; }
 
@@ -173,10 +202,12 @@ static void describe_call(const Emitter *self, LLVMValueRef call, unsigned flags
   if (flags & CALL_FRESH) add_attribute(self, call, LLVMAttributeReturnIndex, "noalias", 0);
   if (flags & CALL_FRESH) add_attribute(self, call, LLVMAttributeReturnIndex, "nonnull", 0);
   if (flags & CALL_PURE) add_attribute(self, call, whole, "memory", MEMORY_NONE);
-  if (flags & CALL_NO_HEAP) add_attribute(self, call, whole, "memory", MEMORY_INACCESSIBLE | (flags & CALL_LEAF ? MEMORY_READS_ARGUMENTS : 0));
+  if (flags & CALL_NO_HEAP)
+    add_attribute(self, call, whole, "memory", MEMORY_INACCESSIBLE | (flags & CALL_LEAF ? MEMORY_READS_ARGUMENTS : 0));
 }
 
-LLVMValueRef call_value(Emitter *self, LLVMValueRef callee, LLVMTypeRef result, unsigned flags, uint32_t count, LLVMValueRef *arguments) {
+LLVMValueRef call_value(Emitter *self, LLVMValueRef callee, LLVMTypeRef result, unsigned flags, uint32_t count,
+                        LLVMValueRef *arguments) {
   LLVMTypeRef type = call_type(result, count, arguments);
   const Block *handler = flags & (CALL_LEAF | CALL_NO_THROW) ? NULL : self->node->block->handler;
   LLVMValueRef call = NULL;
@@ -193,7 +224,8 @@ LLVMValueRef call_value(Emitter *self, LLVMValueRef callee, LLVMTypeRef result, 
   return call;
 }
 
-LLVMValueRef call_named(Emitter *self, const char *name, LLVMTypeRef result, unsigned flags, uint32_t count, LLVMValueRef *arguments) {
+LLVMValueRef call_named(Emitter *self, const char *name, LLVMTypeRef result, unsigned flags, uint32_t count,
+                        LLVMValueRef *arguments) {
   LLVMValueRef all[8];
   for (uint32_t i = 0; i < count; i++) all[i] = arguments[i];
   if ((flags & (CALL_LATE | CALL_LEAF)) == CALL_LATE) all[count++] = int32(self, site_number(self->node));
@@ -206,7 +238,8 @@ LLVMValueRef call_named(Emitter *self, const char *name, LLVMTypeRef result, uns
   return call_value(self, callee, result, flags, count, all);
 }
 
-void call_unless(Emitter *self, LLVMValueRef condition, const char *name, unsigned flags, uint32_t count, LLVMValueRef *arguments) {
+void call_unless(Emitter *self, LLVMValueRef condition, const char *name, unsigned flags, uint32_t count,
+                 LLVMValueRef *arguments) {
   LLVMBasicBlockRef slow = block_new(self);
   continue_if(self, condition, slow, true);
   LLVMBasicBlockRef next = LLVMGetInsertBlock(self->builder);

@@ -1,8 +1,8 @@
 // The state of writing LLVM IR, shared by the files that do it.
 //
-// References are `ptr addrspace(1)`. Until the optimiser has run, the address of a reference in the heap is hidden behind
-// a call of `ref_slot`, and whatever turns a reference into a number is a call without a body: LLVM would otherwise
-// keep such numbers across a collection. late.c supplies the bodies.
+// References are `ptr addrspace(1)`. Until the optimiser has run, the address of a reference in the heap is hidden
+// behind a call of `ref_slot`, and whatever turns a reference into a number is a call without a body: LLVM would
+// otherwise keep such numbers across a collection. late.c supplies the bodies.
 #pragma once
 
 #include "compiler/ir/ir.h"
@@ -44,8 +44,12 @@ LLVMValueRef emit_call(Emitter *self, const Node *node);
 // Values.
 LLVMValueRef value_of(Emitter *self, const Node *node);
 static inline LLVMValueRef input(Emitter *self, unsigned index) { return value_of(self, self->node->inputs[index]); }
-static inline LLVMValueRef int32(const Emitter *self, int64_t value) { return LLVMConstInt(self->i32, (uint32_t)value, false); }
-static inline LLVMValueRef int64(const Emitter *self, int64_t value) { return LLVMConstInt(self->i64, (uint64_t)value, false); }
+static inline LLVMValueRef int32(const Emitter *self, int64_t value) {
+  return LLVMConstInt(self->i32, (uint32_t)value, false);
+}
+static inline LLVMValueRef int64(const Emitter *self, int64_t value) {
+  return LLVMConstInt(self->i64, (uint64_t)value, false);
+}
 static inline LLVMValueRef compare(const Emitter *self, LLVMIntPredicate predicate, LLVMValueRef a, LLVMValueRef b) {
   return LLVMBuildICmp(self->builder, predicate, a, b, "");
 }
@@ -75,27 +79,33 @@ LLVMBasicBlockRef block_new(const Emitter *self);
 void continue_if(Emitter *self, LLVMValueRef condition, LLVMBasicBlockRef otherwise, bool is_likely);
 
 enum {
-  CALL_LEAF = 1,      // C convention. Never collects or throws.
+  CALL_LEAF = 1, // C convention. Never collects or throws.
   CALL_NO_RETURN = 2,
-  CALL_NO_HEAP = 4,   // Reads and writes nothing that compiled code does.
-  CALL_PURE = 8,      // Its result depends on its arguments alone.
-  CALL_LATE = 16,     // Gets its body in late.c. If it is not a leaf, it takes the site as a further argument.
-  CALL_FRESH = 32,    // Returns a new object.
+  CALL_NO_HEAP = 4, // Reads and writes nothing that compiled code does.
+  CALL_PURE = 8,    // Its result depends on its arguments alone.
+  CALL_LATE = 16,   // Gets its body in late.c. If it is not a leaf, it takes the site as a further argument.
+  CALL_FRESH = 32,  // Returns a new object.
   CALL_NO_THROW = 64,
-  CALL_NATIVE = 128,  // C convention.
+  CALL_NATIVE = 128, // C convention.
 };
 
 LLVMTypeRef call_type(LLVMTypeRef result, uint32_t count, const LLVMValueRef *arguments);
 // A call at the current node's site, which unwinds to the current block's handler.
-LLVMValueRef call_value(Emitter *self, LLVMValueRef callee, LLVMTypeRef result, unsigned flags, uint32_t count, LLVMValueRef *arguments);
-LLVMValueRef call_named(Emitter *self, const char *name, LLVMTypeRef result, unsigned flags, uint32_t count, LLVMValueRef *arguments);
-#define CALL_NAMED(self, name, result, flags, ...) \
-  call_named(self, name, result, flags, sizeof((LLVMValueRef[]){__VA_ARGS__}) / sizeof(LLVMValueRef), (LLVMValueRef[]){__VA_ARGS__})
+LLVMValueRef call_value(Emitter *self, LLVMValueRef callee, LLVMTypeRef result, unsigned flags, uint32_t count,
+                        LLVMValueRef *arguments);
+LLVMValueRef call_named(Emitter *self, const char *name, LLVMTypeRef result, unsigned flags, uint32_t count,
+                        LLVMValueRef *arguments);
+#define CALL_NAMED(self, name, result, flags, ...)                                                    \
+  call_named(self, name, result, flags, sizeof((LLVMValueRef[]){__VA_ARGS__}) / sizeof(LLVMValueRef), \
+             (LLVMValueRef[]){__VA_ARGS__})
 
 // Unless the condition holds, calls the runtime's function, and goes on if that returns.
-void call_unless(Emitter *self, LLVMValueRef condition, const char *name, unsigned flags, uint32_t count, LLVMValueRef *arguments);
-#define CALL_UNLESS(self, condition, name, flags, ...) \
-  call_unless(self, condition, name, flags, sizeof((LLVMValueRef[]){__VA_ARGS__}) / sizeof(LLVMValueRef), (LLVMValueRef[]){__VA_ARGS__})
+void call_unless(Emitter *self, LLVMValueRef condition, const char *name, unsigned flags, uint32_t count,
+                 LLVMValueRef *arguments);
+#define CALL_UNLESS(self, condition, name, flags, ...)                                                    \
+  call_unless(self, condition, name, flags, sizeof((LLVMValueRef[]){__VA_ARGS__}) / sizeof(LLVMValueRef), \
+              (LLVMValueRef[]){__VA_ARGS__})
 
-void add_attribute(const Emitter *self, LLVMValueRef call_or_function, LLVMAttributeIndex index, const char *name, uint64_t value);
+void add_attribute(const Emitter *self, LLVMValueRef call_or_function, LLVMAttributeIndex index, const char *name,
+                   uint64_t value);
 void add_text_attribute(const Emitter *self, LLVMValueRef call_or_function, const char *name, const char *value);

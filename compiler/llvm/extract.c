@@ -59,7 +59,8 @@ static void read_stack_maps(const Elf *elf, uint32_t section) {
     } functions[];
   } *maps = contents(elf, section);
   const Elf64_Rela *addresses = contents(elf, elf->relocations_of[section]);
-  const uint8_t *record = (const uint8_t *)(maps->functions + maps->function_count) + maps->constant_count * sizeof(uint64_t);
+  const uint8_t *record =
+      (const uint8_t *)(maps->functions + maps->function_count) + maps->constant_count * sizeof(uint64_t);
   for (uint32_t i = 0; i < maps->function_count; i++) {
     CallRecords *calls = &elf->calls_of[request_of(elf, ELF64_R_SYM(addresses[i].r_info))];
     *calls = (CallRecords){record, maps->functions[i].record_count, maps->functions[i].frame_size, calls->handlers};
@@ -69,8 +70,10 @@ static void read_stack_maps(const Elf *elf, uint32_t section) {
 
 static Elf elf_read(Arena *arena, Bytes object, uint32_t request_count) {
   const Elf64_Ehdr *header = (const Elf64_Ehdr *)object.data;
-  Elf elf = {.base = object.data, .sections = (const Elf64_Shdr *)(object.data + header->e_shoff),
-             .relocations_of = ARENA_NEW(arena, uint32_t, header->e_shnum), .code_of = ARENA_NEW(arena, uint32_t, request_count),
+  Elf elf = {.base = object.data,
+             .sections = (const Elf64_Shdr *)(object.data + header->e_shoff),
+             .relocations_of = ARENA_NEW(arena, uint32_t, header->e_shnum),
+             .code_of = ARENA_NEW(arena, uint32_t, request_count),
              .calls_of = ARENA_NEW(arena, CallRecords, request_count)};
   elf.section_names = contents(&elf, header->e_shstrndx);
   for (uint32_t i = 0; i < header->e_shnum; i++) {
@@ -93,7 +96,7 @@ static uint32_t place(Extractor *self, uint32_t index, uint32_t at) {
   bool is_shared = section->sh_flags & SHF_MERGE && !is_named(self->elf, index, ".rodata.table");
   uint32_t size = (uint32_t)(is_shared ? section->sh_entsize : section->sh_size);
   uint32_t start = is_shared ? at / size * size : 0;
-  VECTOR_EACH(piece, &self->pieces)
+  VECTOR_EACH (piece, &self->pieces)
     if (piece->section == index && piece->start == start) return piece->offset + at - start;
   uint32_t alignment = is_shared ? size : (uint32_t)section->sh_addralign;
   if (alignment > self->header.alignment) self->header.alignment = alignment;
@@ -107,19 +110,22 @@ static uint32_t place(Extractor *self, uint32_t index, uint32_t at) {
 static void refer_to_runtime(Extractor *self, CodeRelocation relocation, const char *name) {
   const uint8_t *known = self->names.size ? memmem(self->names.data, self->names.size, name, strlen(name) + 1) : NULL;
   relocation.target_kind = TARGET_RUNTIME;
-  relocation.target = known ? (uint32_t)(known - self->names.data) : buffer_append(&self->names, name, strlen(name) + 1);
+  relocation.target =
+      known ? (uint32_t)(known - self->names.data) : buffer_append(&self->names, name, strlen(name) + 1);
   buffer_append(&self->relocations, &relocation, sizeof relocation);
 }
 
 static void copy_relocation(Extractor *self, uint32_t offset, const Elf64_Rela *original) {
   const Elf64_Sym *symbol = &self->elf->symbols[ELF64_R_SYM(original->r_info)];
   const char *name = self->elf->symbol_names + symbol->st_name;
-  CodeRelocation relocation = {.offset = offset, .addend = (int32_t)original->r_addend, .type = (uint16_t)ELF64_R_TYPE(original->r_info)};
+  CodeRelocation relocation = {
+      .offset = offset, .addend = (int32_t)original->r_addend, .type = (uint16_t)ELF64_R_TYPE(original->r_info)};
   char *end = NULL;
   uintptr_t identity = name[0] == 's' ? strtoull(name + 1, &end, 16) : 0;
   if (symbol->st_shndx != SHN_UNDEF) {
     // The assembler refers into a shared section through the section's symbol only if the addend says where.
-    bool by_addend = ELF64_ST_TYPE(symbol->st_info) == STT_SECTION && self->elf->sections[symbol->st_shndx].sh_flags & SHF_MERGE && relocation.addend >= 0;
+    bool by_addend = ELF64_ST_TYPE(symbol->st_info) == STT_SECTION &&
+                     self->elf->sections[symbol->st_shndx].sh_flags & SHF_MERGE && relocation.addend >= 0;
     uint32_t at = by_addend ? (uint32_t)relocation.addend : (uint32_t)symbol->st_value;
     relocation.addend = (by_addend ? 0 : relocation.addend) + (int32_t)place(self, symbol->st_shndx, at);
   } else if (identity && !*end) {
@@ -146,9 +152,11 @@ static void copy_code(Extractor *self, uint32_t section) {
 
 // A method that calls only the runtime's slow paths cannot start a recursion.
 static bool needs_stack_check(const Function *function) {
-  EACH_BLOCK(block, function->blocks) {
-    EACH_NODE(node, block)
-      if (node->op == IR_INITIALIZE || (node->op >= IR_CALL && node->op <= IR_CALL_NATIVE && ir_effects(node) & FX_THROWS)) return true;
+  EACH_BLOCK (block, function->blocks) {
+    EACH_NODE (node, block)
+      if (node->op == IR_INITIALIZE ||
+          (node->op >= IR_CALL && node->op <= IR_CALL_NATIVE && ir_effects(node) & FX_THROWS))
+        return true;
   }
   return false;
 }
@@ -163,7 +171,8 @@ static void add_stack_check(Extractor *self, const Method *method) {
 
 static Bytes extract_one(const Elf *elf, const CodeRequest *request, uint32_t index) {
   Extractor self = {.elf = elf, .header.alignment = 1};
-  for (uint32_t i = 0; i < request->symbol_count; i++) address_map_put(&self.symbol_numbers, symbol_identity(request->symbols[i]), i + 1);
+  for (uint32_t i = 0; i < request->symbol_count; i++)
+    address_map_put(&self.symbol_numbers, symbol_identity(request->symbols[i]), i + 1);
   if (needs_stack_check(request->function)) add_stack_check(&self, request->function->method);
   copy_code(&self, elf->code_of[index]);
   Buffer sites = {0};

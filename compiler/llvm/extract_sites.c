@@ -67,7 +67,8 @@ static int32_t frame_words(const CallRecords *calls) { return (int32_t)(calls->f
 
 static int16_t slot_of(const CallRecords *calls, const Location *location, unsigned lane) {
   bool from_sp = location->dwarf_register == DWARF_STACK_POINTER;
-  if (location->kind != LOCATION_INDIRECT || (!from_sp && location->dwarf_register != DWARF_FRAME_POINTER)) fatal("a root is not in its frame");
+  if (location->kind != LOCATION_INDIRECT || (!from_sp && location->dwarf_register != DWARF_FRAME_POINTER))
+    fatal("a root is not in its frame");
   return (int16_t)(location->offset / WORD + (int32_t)lane - (from_sp ? frame_words(calls) : 0));
 }
 
@@ -82,7 +83,8 @@ static bool is_constant(const Location *location) { return location->kind >= LOC
 static int by_slot(const void *a, const void *b) { return *(const int16_t *)a - *(const int16_t *)b; }
 
 // What derives from a constant points into the image. A vector of references is one location with several lanes.
-static void find_slots(const CallRecords *calls, const Location *first, const Location *end, SlotList *roots, SlotList *pairs) {
+static void find_slots(const CallRecords *calls, const Location *first, const Location *end, SlotList *roots,
+                       SlotList *pairs) {
   for (const Location *base = first; base < end; base += 2)
     for (unsigned lane = 0; !is_constant(base) && lane < base->size / WORD; lane++)
       if (!has_slot(roots, slot_of(calls, base, lane), 1)) VECTOR_PUSH(roots, slot_of(calls, base, lane));
@@ -102,8 +104,10 @@ static uint32_t append_shape(const CallRecords *calls, const Record *record, uin
   SlotList pairs = {0};
   const Location *first = record->locations + DEOPT_COUNT_AT + 1 + record->locations[DEOPT_COUNT_AT].offset;
   find_slots(calls, first, record->locations + record->location_count, &roots, &pairs);
-  SiteShape shape = {.handler = pad ? (int32_t)(pad - record->offset) : NO_HANDLER, .frame_words = pad ? (uint16_t)frame_words(calls) : 0,
-                     .root_count = (uint16_t)roots.count, .derived_count = (uint16_t)(pairs.count / 2)};
+  SiteShape shape = {.handler = pad ? (int32_t)(pad - record->offset) : NO_HANDLER,
+                     .frame_words = pad ? (uint16_t)frame_words(calls) : 0,
+                     .root_count = (uint16_t)roots.count,
+                     .derived_count = (uint16_t)(pairs.count / 2)};
   uint32_t offset = buffer_append(shapes, &shape, offsetof(SiteShape, slots));
   buffer_append(shapes, roots.items, roots.count * sizeof *roots.items);
   buffer_append(shapes, pairs.items, pairs.count * sizeof *pairs.items);

@@ -19,11 +19,22 @@ static const struct {
   const char *word;
   size_t value;
 } CONSTANTS[] = {
-    NAMED(REF_SHIFT), NAMED(CARD_SHIFT), NAMED(CARD_TABLE_ADDRESS), NAMED(CARD_DIRTY), NAMED(THREAD_SPACE), NAMED(ARRAY_LENGTH_OFFSET),
-    NAMED(STATUS_LOCK_MASK), NAMED(STATUS_UNLOCKED), NAMED(STATUS_THIN), NAMED(LOCK_STACK_SIZE),
-    {"{OBJECT_STATUS}", offsetof(Object, status)}, {"{CLASS_MIRROR}", offsetof(Class, mirror)},
-    {"{POLL_REQUESTED}", offsetof(Thread, poll_requested)}, {"{ALLOCATION_TOP}", offsetof(Thread, allocation_top)},
-    {"{ALLOCATION_END}", offsetof(Thread, allocation_end)}, {"{LOCK_COUNT}", offsetof(Thread, lock_count)},
+    NAMED(REF_SHIFT),
+    NAMED(CARD_SHIFT),
+    NAMED(CARD_TABLE_ADDRESS),
+    NAMED(CARD_DIRTY),
+    NAMED(THREAD_SPACE),
+    NAMED(ARRAY_LENGTH_OFFSET),
+    NAMED(STATUS_LOCK_MASK),
+    NAMED(STATUS_UNLOCKED),
+    NAMED(STATUS_THIN),
+    NAMED(LOCK_STACK_SIZE),
+    {"{OBJECT_STATUS}", offsetof(Object, status)},
+    {"{CLASS_MIRROR}", offsetof(Class, mirror)},
+    {"{POLL_REQUESTED}", offsetof(Thread, poll_requested)},
+    {"{ALLOCATION_TOP}", offsetof(Thread, allocation_top)},
+    {"{ALLOCATION_END}", offsetof(Thread, allocation_end)},
+    {"{LOCK_COUNT}", offsetof(Thread, lock_count)},
     {"{LOCK_STACK}", offsetof(Thread, lock_stack)},
 };
 
@@ -69,19 +80,24 @@ static LLVMValueRef shifted_address(const Emitter *self, LLVMValueRef pointer, i
 
 // A use of the allocation itself, and not of a relocated copy, has no safepoint before it.
 static bool is_in_fresh_object(const Narrower *narrower, LLVMValueRef slot) {
-  if (!LLVMIsAGetElementPtrInst(slot) || LLVMGetNumOperands(slot) != 2 || LLVMGetGEPSourceElementType(slot) != narrower->emitter->i8) return false;
+  if (!LLVMIsAGetElementPtrInst(slot) || LLVMGetNumOperands(slot) != 2 ||
+      LLVMGetGEPSourceElementType(slot) != narrower->emitter->i8)
+    return false;
   LLVMValueRef object = LLVMGetOperand(slot, 0);
   LLVMValueRef offset = LLVMGetOperand(slot, 1);
-  return LLVMIsAPHINode(object) && LLVMGetMetadata(object, narrower->fresh_kind) && LLVMIsAConstantInt(offset) && LLVMConstIntGetZExtValue(offset) < FRESH_BYTES;
+  return LLVMIsAPHINode(object) && LLVMGetMetadata(object, narrower->fresh_kind) && LLVMIsAConstantInt(offset) &&
+         LLVMConstIntGetZExtValue(offset) < FRESH_BYTES;
 }
 
 static LLVMValueRef narrow_store(const Narrower *narrower, LLVMValueRef value, LLVMValueRef slot) {
   const Emitter *self = narrower->emitter;
-  LLVMValueRef store = LLVMBuildStore(self->builder, LLVMBuildTrunc(self->builder, shifted_address(self, value, REF_SHIFT), self->i32, ""), slot);
+  LLVMValueRef store = LLVMBuildStore(
+      self->builder, LLVMBuildTrunc(self->builder, shifted_address(self, value, REF_SHIFT), self->i32, ""), slot);
   // A constant is null or in the image, which is never collected.
   if (LLVMIsAConstant(value) || is_in_fresh_object(narrower, slot)) return store;
   LLVMValueRef table = LLVMConstIntToPtr(int64(self, CARD_TABLE_ADDRESS), self->pointer);
-  LLVMValueRef card = LLVMBuildGEP2(self->builder, self->i8, table, (LLVMValueRef[]){shifted_address(self, slot, CARD_SHIFT)}, 1, "");
+  LLVMValueRef card =
+      LLVMBuildGEP2(self->builder, self->i8, table, (LLVMValueRef[]){shifted_address(self, slot, CARD_SHIFT)}, 1, "");
   LLVMBuildStore(self->builder, LLVMConstInt(self->i8, CARD_DIRTY, false), card);
   return store;
 }
@@ -95,20 +111,24 @@ static void narrow_access(const Narrower *narrower, LLVMValueRef access) {
   // Alias classes would let the code generator move a load of a header past a statepoint, or a store past a fence.
   LLVMSetMetadata(access, narrower->alias_kind, NULL);
   // The code generator never repeats a plain load, and can fold it into its use.
-  if (is_load && LLVMGetOrdering(access) == LLVMAtomicOrderingUnordered) LLVMSetOrdering(access, LLVMAtomicOrderingNotAtomic);
+  if (is_load && LLVMGetOrdering(access) == LLVMAtomicOrderingUnordered)
+    LLVMSetOrdering(access, LLVMAtomicOrderingNotAtomic);
   if (LLVMTypeOf(value) != self->types[TYPE_REF]) return;
   LLVMPositionBuilderBefore(self->builder, access);
-  LLVMValueRef narrow = is_load ? LLVMBuildLoad2(self->builder, self->i32, slot, "") : narrow_store(narrower, value, slot);
+  LLVMValueRef narrow =
+      is_load ? LLVMBuildLoad2(self->builder, self->i32, slot, "") : narrow_store(narrower, value, slot);
   LLVMSetOrdering(narrow, LLVMGetOrdering(access));
   if (is_load) {
-    LLVMValueRef address = LLVMBuildNUWMul(self->builder, LLVMBuildZExt(self->builder, narrow, self->i64, ""), int64(self, 1 << REF_SHIFT), "");
+    LLVMValueRef address = LLVMBuildNUWMul(self->builder, LLVMBuildZExt(self->builder, narrow, self->i64, ""),
+                                           int64(self, 1 << REF_SHIFT), "");
     LLVMReplaceAllUsesWith(access, LLVMBuildIntToPtr(self->builder, address, self->types[TYPE_REF], ""));
   }
   LLVMInstructionEraseFromParent(access);
 }
 
 void late_narrow_references(const Emitter *self) {
-  Narrower narrower = {self, LLVMGetMDKindIDInContext(self->context, "fresh", 5), LLVMGetMDKindIDInContext(self->context, "tbaa", 4)};
+  Narrower narrower = {self, LLVMGetMDKindIDInContext(self->context, "fresh", 5),
+                       LLVMGetMDKindIDInContext(self->context, "tbaa", 4)};
   for (LLVMValueRef function = LLVMGetFirstFunction(self->module); function; function = LLVMGetNextFunction(function)) {
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block)) {
       for (LLVMValueRef instruction = LLVMGetFirstInstruction(block), next; instruction; instruction = next) {

@@ -32,11 +32,16 @@ typedef struct {
 } MachineCode;
 
 static inline const CodeRelocation *code_relocations(const MachineCode *code) { return (const void *)(code + 1); }
-static inline const CodeSite *code_sites(const MachineCode *code) { return (const void *)(code_relocations(code) + code->relocation_count); }
-static inline const char *code_shapes(const MachineCode *code) { return (const void *)(code_sites(code) + code->site_count); }
+static inline const CodeSite *code_sites(const MachineCode *code) {
+  return (const void *)(code_relocations(code) + code->relocation_count);
+}
+static inline const char *code_shapes(const MachineCode *code) {
+  return (const void *)(code_sites(code) + code->site_count);
+}
 static inline const char *code_names(const MachineCode *code) { return code_shapes(code) + code->shapes_size; }
 static inline const char *code_bytes(const MachineCode *code) { return code_names(code) + code->names_size; }
 
 static inline size_t shape_size(const SiteShape *shape) {
-  return align_up(offsetof(SiteShape, slots) + (shape->root_count + 2 * (size_t)shape->derived_count) * sizeof(int16_t), alignof(SiteShape));
+  return align_up(offsetof(SiteShape, slots) + (shape->root_count + 2 * (size_t)shape->derived_count) * sizeof(int16_t),
+                  alignof(SiteShape));
 }

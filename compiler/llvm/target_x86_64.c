@@ -30,7 +30,7 @@ LLVMTargetMachineRef target_machine_new(LLVMCodeGenOptLevel level) {
 static uint16_t reference_registers(const Method *method) {
   unsigned mask = !(method->access & ACC_STATIC);
   unsigned next = mask;
-  EACH_PARAMETER(type, method->descriptor) {
+  EACH_PARAMETER (type, method->descriptor) {
     if (descriptor_kind(type) == 'L') mask |= next < JAVA_INTEGER_REGISTERS ? 1U << next : ENTRY_STACK_REFERENCES;
     next += *type != 'F' && *type != 'D';
   }
@@ -39,15 +39,15 @@ static uint16_t reference_registers(const Method *method) {
 
 CodePiece target_entry_check(const Method *method) {
   uint16_t mask = reference_registers(method);
-  return (CodePiece){
-      .bytes = {(uint8_t)mask, mask >> 8,                                            // The mask,
-                0xE8, 0, 0, 0, 0,                                                    // 1: call arch_entry_check_failed
-                0x65, 0x48, 0x3B, 0x24, 0x25, offsetof(Thread, entry_limit), 0, 0, 0, // entry: cmp %gs:entry_limit, %rsp
-                0x72, (uint8_t)-16},                                                 // jb 1b
-      .size = 18,
-      .entry = ENTRY_PREFIX_SIZE,
-      .relocation = {.offset = 3, .addend = -4, .type = R_X86_64_PC32},
-      .runtime_name = "arch_entry_check_failed"};
+  return (CodePiece){.bytes = {(uint8_t)mask, mask >> 8, // The mask,
+                               0xE8, 0, 0, 0, 0,         // 1: call arch_entry_check_failed
+                               0x65, 0x48, 0x3B, 0x24, 0x25, offsetof(Thread, entry_limit), 0, 0,
+                               0,                   // entry: cmp %gs:entry_limit, %rsp
+                               0x72, (uint8_t)-16}, // jb 1b
+                     .size = 18,
+                     .entry = ENTRY_PREFIX_SIZE,
+                     .relocation = {.offset = 3, .addend = -4, .type = R_X86_64_PC32},
+                     .runtime_name = "arch_entry_check_failed"};
 }
 
 CodePiece target_bridge_stub(void) {

@@ -16,7 +16,8 @@ typedef struct {
 static bool is_allocation(const Node *node) {
   if (node->op == IR_CALL) return method_is_boxing(node->method);
   if (node->op == IR_NEW) return node->class->layout == LAYOUT_INSTANCE && !(node->class->flags & CLASS_HAS_FINALIZER);
-  return node->op == IR_NEW_ARRAY && node->inputs[0]->op == IR_CONSTANT && (uint64_t)node->inputs[0]->number <= LONGEST_SCALAR_ARRAY;
+  return node->op == IR_NEW_ARRAY && node->inputs[0]->op == IR_CONSTANT &&
+         (uint64_t)node->inputs[0]->number <= LONGEST_SCALAR_ARRAY;
 }
 
 static bool is_load(const Node *node) { return node->op == IR_LOAD_FIELD || node->op == IR_LOAD_ELEMENT; }
@@ -47,13 +48,15 @@ static bool keeps_local(const Node *user, const Node *object) {
 // By the id of the allocating node.
 static Allocation *find_uses(const Function *function) {
   Allocation *allocations = must_allocate(function->node_count * sizeof *allocations);
-  EACH_BLOCK(block, function->blocks) {
-    EACH_NODE(user, block) {
-      EACH_INPUT(input, user) {
+  EACH_BLOCK (block, function->blocks) {
+    EACH_NODE (user, block) {
+      EACH_INPUT (input, user) {
         const Node *object = (*input)->type == TYPE_REF ? ir_origin(*input) : NULL;
         if (!object || !is_allocation(object)) continue;
-        if (input == user->inputs && keeps_local(user, object)) VECTOR_PUSH(&allocations[object->id].uses, user);
-        else allocations[object->id].escapes = true;
+        if (input == user->inputs && keeps_local(user, object))
+          VECTOR_PUSH(&allocations[object->id].uses, user);
+        else
+          allocations[object->id].escapes = true;
       }
     }
   }
@@ -62,14 +65,14 @@ static Allocation *find_uses(const Function *function) {
 
 static bool each_allocation(Function *function, bool (*visit)(Function *, Node *, const Allocation *)) {
   NodeList objects = {0};
-  EACH_BLOCK(block, function->blocks) {
-    EACH_NODE(node, block)
+  EACH_BLOCK (block, function->blocks) {
+    EACH_NODE (node, block)
       if (is_allocation(node)) VECTOR_PUSH(&objects, node);
   }
   if (!objects.count) return false;
   Allocation *allocations = find_uses(function);
   bool changed = false;
-  VECTOR_EACH(object, &objects) {
+  VECTOR_EACH (object, &objects) {
     changed |= visit(function, *object, &allocations[(*object)->id]);
     free(allocations[(*object)->id].uses.items);
   }
@@ -79,7 +82,8 @@ static bool each_allocation(Function *function, bool (*visit)(Function *, Node *
   return changed;
 }
 
-// What a load of the place yields after this store. Stores of elements narrow, and those of fields were narrowed before.
+// What a load of the place yields after this store. Stores of elements narrow, and those of fields were narrowed
+// before.
 static Node *value_after(Cursor *at, const Node *load, Node *value) {
   if (load->type == TYPE_REF) return ir_add_refine(at, value, load->facts);
   return load->op == IR_LOAD_ELEMENT ? ir_add_narrow(at, value, load->kind) : value;
@@ -88,7 +92,7 @@ static Node *value_after(Cursor *at, const Node *load, Node *value) {
 // The only store to the load's place, if it comes before the load on every path. Uses are in the order of the code.
 static const Node *only_store(const Allocation *allocation, Node *const *load) {
   Node *const *only = NULL;
-  VECTOR_EACH(use, &allocation->uses) {
+  VECTOR_EACH (use, &allocation->uses) {
     if (!is_store(*use) || access_place(*use) != access_place(*load)) continue;
     if (only) return NULL;
     only = use;
@@ -97,7 +101,7 @@ static const Node *only_store(const Allocation *allocation, Node *const *load) {
 }
 
 static void remove_object(Node *object, const Allocation *allocation) {
-  VECTOR_EACH(use, &allocation->uses)
+  VECTOR_EACH (use, &allocation->uses)
     if ((*use)->block) ir_remove(*use);
   ir_remove(object);
 }
@@ -105,9 +109,9 @@ static void remove_object(Node *object, const Allocation *allocation) {
 static bool forward_fields(Function *function, Node *object, const Allocation *allocation) {
   bool changed = false;
   bool is_read = false;
-  VECTOR_EACH(use, &allocation->uses) {
+  VECTOR_EACH (use, &allocation->uses) {
     if (!is_load(*use)) continue;
-    bool is_stable = !allocation->escapes || ((*use)->op == IR_LOAD_FIELD && field_is_trusted_final((*use)->field));
+    bool is_stable = !allocation->escapes || ((*use)->op == IR_LOAD_FIELD && field_is_stable((*use)->field));
     const Node *store = is_stable ? only_store(allocation, use) : NULL;
     is_read |= !store;
     if (!store) continue;
@@ -133,7 +137,7 @@ static bool replace_by_variables(Function *function, Node *object, const Allocat
   if (allocation->escapes) return false;
   VECTOR(int64_t) places = {0};
   Cursor start = ir_before(function, object);
-  VECTOR_EACH(use, &allocation->uses) {
+  VECTOR_EACH (use, &allocation->uses) {
     if (!is_load(*use) && !is_store(*use)) continue;
     uint32_t index = 0;
     while (index < places.count && places.items[index] != access_place(*use)) index++;

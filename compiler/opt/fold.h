@@ -13,6 +13,6 @@ Node *fold_var_handle(Function *function, Node *bridge);
 
 // Whether only a constructor writes the field, whatever the program does: reflection cannot write the final fields of
 // records and hidden classes, and programs cannot reach those of the JDK without opening its modules.
-bool field_is_trusted_final(const Field *field);
+bool field_is_stable(const Field *field);
 // Integer.valueOf and its kin.
 bool method_is_boxing(const Method *method);

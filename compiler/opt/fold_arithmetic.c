@@ -45,7 +45,7 @@ static bool fits(const Node *value, char kind, unsigned depth) {
   case IR_LOAD_FIELD: return value->field->kind == kind;
   case IR_CALL ... IR_CALL_INTERFACE: return value->method->result_kind == kind;
   case IR_PHI:
-    EACH_INPUT(input, value)
+    EACH_INPUT (input, value)
       if (!depth || !fits(ir_current(*input), kind, depth - 1)) return false;
     return true;
   default: return false;
@@ -53,7 +53,7 @@ static bool fits(const Node *value, char kind, unsigned depth) {
 }
 
 static bool holds(Condition condition, int64_t a, int64_t b) {
-  bool results[] = {a == b, a < b, a > b, (uint64_t)a < (uint64_t)b};
+  bool results[] = {a == b, a<b, a> b, (uint64_t)a < (uint64_t)b};
   return results[condition / 2] != (condition & 1);
 }
 
@@ -79,14 +79,16 @@ static Node *fold_compare(Function *function, Node *node) {
   if (ir_same_value(a, b)) return ir_constant(function, TYPE_I32, holds(condition, 0, 0));
   if (a->type == TYPE_REF ? are_distinct(a, b) : a->op == IR_CLASS && b->op == IR_CLASS)
     return ir_constant(function, TYPE_I32, condition == NOT_EQUAL);
-  if (a->op == IR_CONSTANT && b->op == IR_CONSTANT) return ir_constant(function, TYPE_I32, holds(condition, a->number, b->number));
+  if (a->op == IR_CONSTANT && b->op == IR_CONSTANT)
+    return ir_constant(function, TYPE_I32, holds(condition, a->number, b->number));
   Cursor at = ir_before(function, node);
   // Classes and their mirrors are one to one.
   if (a->op == IR_MIRROR_OF && b->op == IR_MIRROR_OF) return ir_add_compare(&at, condition, a->inputs[0], b->inputs[0]);
   if (a->op == IR_MIRROR_OF && b->op == IR_OBJECT && b->symbol->kind == SYMBOL_MIRROR)
     return ir_add_compare(&at, condition, a->inputs[0], ir_class(function, b->symbol->parent->class));
   if (!ir_is_number(b, 0) || condition >= BELOW) return node;
-  if (a->op == IR_ORDER && a->inputs[0]->type == TYPE_I64) return ir_add_compare(&at, condition, a->inputs[0], a->inputs[1]);
+  if (a->op == IR_ORDER && a->inputs[0]->type == TYPE_I64)
+    return ir_add_compare(&at, condition, a->inputs[0], a->inputs[1]);
   if (a->op == IR_COMPARE && condition == EQUAL) return ir_add_compare(&at, a->number ^ 1, a->inputs[0], a->inputs[1]);
   if ((a->op == IR_COMPARE || a->op == IR_INSTANCE_OF) && condition == NOT_EQUAL) return a;
   if (a->op == IR_LENGTH && condition / 2 == LESS / 2) return ir_constant(function, TYPE_I32, condition == AT_LEAST);
@@ -98,7 +100,8 @@ Node *fold_arithmetic(Function *function, Node *node) {
   bool is_integer_constant = a->op == IR_CONSTANT && a->type <= TYPE_I64;
   switch (node->op) {
   case IR_NEG: return is_integer_constant ? ir_constant(function, node->type, -a->number) : node;
-  case IR_CONVERT: return is_integer_constant && node->type <= TYPE_I64 ? ir_constant(function, node->type, a->number) : node;
+  case IR_CONVERT:
+    return is_integer_constant && node->type <= TYPE_I64 ? ir_constant(function, node->type, a->number) : node;
   case IR_NARROW:
     if (is_integer_constant) return ir_constant(function, TYPE_I32, narrowed(a->number, node->kind));
     return fits(a, node->kind, 2) ? a : node;

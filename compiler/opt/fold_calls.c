@@ -11,8 +11,9 @@
 bool method_is_boxing(const Method *method) {
   if (strcmp(method->name, "valueOf") != 0 || method->descriptor[2] != ')') return false;
   const Class *owner = method->owner;
-  return owner == CLASS("java/lang/Integer") || owner == CLASS("java/lang/Long") || owner == CLASS("java/lang/Double") ||
-         owner == CLASS("java/lang/Character") || owner == CLASS("java/lang/Boolean") || owner == CLASS("java/lang/Float") ||
+  return owner == CLASS("java/lang/Integer") || owner == CLASS("java/lang/Long") ||
+         owner == CLASS("java/lang/Double") || owner == CLASS("java/lang/Character") ||
+         owner == CLASS("java/lang/Boolean") || owner == CLASS("java/lang/Float") ||
          owner == CLASS("java/lang/Short") || owner == CLASS("java/lang/Byte");
 }
 
@@ -50,7 +51,8 @@ static Node *fold_class_call(Function *function, Node *call, Class *class) {
     test->class = class;
     return test;
   }
-  if (strcmp(name, "isAssignableFrom") == 0 && constant_class(call->inputs[1]) && !class->primitive && !constant_class(call->inputs[1])->primitive)
+  if (strcmp(name, "isAssignableFrom") == 0 && constant_class(call->inputs[1]) && !class->primitive &&
+      !constant_class(call->inputs[1])->primitive)
     return ir_constant(function, TYPE_I32, class_is_subtype(constant_class(call->inputs[1]), class));
   return call;
 }
@@ -71,11 +73,13 @@ Node *fold_call(Function *function, Node *node) {
   if (node->op != IR_CALL) devirtualize(node);
   if (node->op != IR_CALL) return node;
   const Method *method = node->method;
-  if (method->owner == CLASS("java/lang/Class") && node->input_count == 2 && !(method->access & ACC_STATIC) && constant_class(node->inputs[0]))
+  if (method->owner == CLASS("java/lang/Class") && node->input_count == 2 && !(method->access & ACC_STATIC) &&
+      constant_class(node->inputs[0]))
     return fold_class_call(function, node, constant_class(node->inputs[0]));
   if ((method->owner == CLASS("java/lang/reflect/Array") && strcmp(method->name, "newArray") == 0) ||
       (method->owner == CLASS("jdk/internal/misc/Unsafe") && strcmp(method->name, "allocateUninitializedArray0") == 0))
     return fold_new_array(function, node);
-  if (method->owner == CLASS("java/lang/Object") && strcmp(method->name, "clone") == 0) node->facts = node->inputs[0]->facts;
+  if (method->owner == CLASS("java/lang/Object") && strcmp(method->name, "clone") == 0)
+    node->facts = node->inputs[0]->facts;
   return node;
 }

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-bool field_is_trusted_final(const Field *field) {
+bool field_is_stable(const Field *field) {
   const Class *owner = field->owner;
   if ((field->access & (ACC_FINAL | ACC_STATIC)) != ACC_FINAL) return false;
   return owner->flags & CLASS_HIDDEN || owner->super == CLASS("java/lang/Record") || class_is_library(owner);
@@ -30,13 +30,14 @@ static Node *read_constant(Function *function, Symbol *holder, const Field *fiel
   Object *value = get_ref(holder->object, field->offset);
   if (!value) return ir_constant(function, TYPE_REF, 0);
   bool is_mirror = object_class(value)->layout == LAYOUT_MIRROR && class_has_symbol(mirror_class(value));
-  return ir_object(function, is_mirror ? symbol_of_mirror(mirror_class(value)) : symbol_get(SYMBOL_FIELD_VALUE, holder, field->offset, ""));
+  return ir_object(function, is_mirror ? symbol_of_mirror(mirror_class(value))
+                                       : symbol_get(SYMBOL_FIELD_VALUE, holder, field->offset, ""));
 }
 
 static bool is_constant_field(const Symbol *holder, const Field *field) {
   if (field->access & ACC_STATIC) {
     if (!(field->access & ACC_FINAL) || !base_heap_is_initialized(field->owner)) return false;
-  } else if (!field_is_trusted_final(field) || !object_is_instance(holder->object, field->owner)) {
+  } else if (!field_is_stable(field) || !object_is_instance(holder->object, field->owner)) {
     return false;
   }
   return base_heap_is_constant(holder->object, field);
@@ -69,7 +70,8 @@ static Class *proven_element(const Node *array) {
 static bool can_store(Node *array, Node *value) {
   Node *origin = ir_origin(value);
   if (ir_is_null(origin) || (origin->op == IR_LOAD_ELEMENT && ir_same_value(origin->inputs[0], array))) return true;
-  return array->facts.exact && proven_element(array) && facts_instance_of(value->facts, proven_element(array)) == ALWAYS;
+  return array->facts.exact && proven_element(array) &&
+         facts_instance_of(value->facts, proven_element(array)) == ALWAYS;
 }
 
 static void settle_byte_store(Function *function, Node *store) {
@@ -88,7 +90,8 @@ static void settle_copy(Node *copy) {
 // Under a static method or constructor of a class, the check for that class has been made.
 static bool is_checked_by_caller(const Node *node) {
   for (const Scope *scope = node->scope; scope; scope = scope->parent)
-    if (scope->method->owner == node->class && (scope->method->access & ACC_STATIC || scope->method->flags & METHOD_CONSTRUCTOR))
+    if (scope->method->owner == node->class &&
+        (scope->method->access & ACC_STATIC || scope->method->flags & METHOD_CONSTRUCTOR))
       return true;
   return false;
 }
@@ -106,7 +109,9 @@ static Node *fold_instance_of(Function *function, Node *node) {
 static Node *fold_class_query(Function *function, Node *node, Class *class) {
   if (node->op == IR_MIRROR_OF) return ir_object(function, symbol_of_mirror(class));
   if (node->op == IR_HAS_FINALIZER) return ir_constant(function, TYPE_I32, (class->flags & CLASS_HAS_FINALIZER) != 0);
-  return ir_constant(function, TYPE_I32, class_is_subtype(class, node->method->owner) && method_select(class, node->method) == node->method);
+  return ir_constant(function, TYPE_I32,
+                     class_is_subtype(class, node->method->owner) &&
+                         method_select(class, node->method) == node->method);
 }
 
 // A check or refinement knows at least what its input knows.
@@ -118,16 +123,19 @@ static Node *with_input_facts(Node *node) {
 Node *fold_object_operation(Function *function, Node *node) {
   Node *first = node->input_count ? node->inputs[0] : node;
   switch (node->op) {
-  case IR_REFINE: return ir_is_constant(first) || facts_equal(with_input_facts(node)->facts, first->facts) ? first : node;
+  case IR_REFINE:
+    return ir_is_constant(first) || facts_equal(with_input_facts(node)->facts, first->facts) ? first : node;
   case IR_NULL_CHECK: return first->facts.non_null ? first : with_input_facts(node);
   case IR_BOUNDS_CHECK: {
     const Node *index = node->inputs[1];
     const Node *length = node->inputs[2];
-    bool passes = index->op == IR_CONSTANT && length->op == IR_CONSTANT && index->number >= 0 && index->number < length->number;
+    bool passes =
+        index->op == IR_CONSTANT && length->op == IR_CONSTANT && index->number >= 0 && index->number < length->number;
     return passes ? first : with_input_facts(node);
   }
   case IR_ZERO_CHECK: return first->op == IR_CONSTANT && first->number ? NULL : node;
-  case IR_CAST: return ir_is_null(first) || facts_instance_of(first->facts, node->class) == ALWAYS ? first : with_input_facts(node);
+  case IR_CAST:
+    return ir_is_null(first) || facts_instance_of(first->facts, node->class) == ALWAYS ? first : with_input_facts(node);
   case IR_STORE_CHECK: return can_store(first, node->inputs[1]) ? NULL : node;
   case IR_INITIALIZE: return is_checked_by_caller(node) ? NULL : node;
   case IR_LOAD_FIELD: return fold_load_field(function, node);

@@ -20,7 +20,7 @@ static bool is_direct(const Object *handle) {
 
 static bool takes_arguments(const Method *method, const char *descriptor) {
   const char *own = descriptor_skip(method->descriptor + 1);
-  EACH_PARAMETER(type, descriptor) {
+  EACH_PARAMETER (type, descriptor) {
     if (*own == ')' || descriptor_kind(own) != descriptor_kind(type)) return false;
     own = descriptor_skip(own);
   }

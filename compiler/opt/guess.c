@@ -39,9 +39,11 @@ static Class *find_stored_class(Field *field) {
     Instruction previous = {0};
     for (Instruction store; method->code && previous.next < method->code->length; previous = store) {
       store = instruction_at(method->code, previous.next);
-      if ((store.opcode != OP_PUTFIELD && store.opcode != OP_PUTSTATIC) || previous.opcode != OP_INVOKESPECIAL) continue;
+      if ((store.opcode != OP_PUTFIELD && store.opcode != OP_PUTSTATIC) || previous.opcode != OP_INVOKESPECIAL)
+        continue;
       const Method *made = query_method(method, previous.index, previous.opcode);
-      if (!made || !(made->flags & METHOD_CONSTRUCTOR) || query_field(method, store.index, store.opcode) != field) continue;
+      if (!made || !(made->flags & METHOD_CONSTRUCTOR) || query_field(method, store.index, store.opcode) != field)
+        continue;
       if (found && found != made->owner) return NULL;
       found = made->owner;
     }
@@ -61,7 +63,8 @@ static Class *stored_class(Field *field) {
 }
 
 static unsigned guess_class(const Node *call, Class *class, Guess *guess) {
-  if (!class || !is_concrete(class) || !class_has_symbol(class) || !class_is_subtype(class, call->method->owner)) return 0;
+  if (!class || !is_concrete(class) || !class_has_symbol(class) || !class_is_subtype(class, call->method->owner))
+    return 0;
   *guess = (Guess){class, method_select(class, call->method)};
   return guess->target && !(guess->target->access & ACC_ABSTRACT);
 }
@@ -77,10 +80,10 @@ static unsigned guess_method(const Node *call, Class *class, Guess *guess) {
 static unsigned guess_from_family(const Node *call, const ClassList *family, Guess *guesses) {
   unsigned count = 0;
   if (family->count == 1 || (family->count <= MOST_GUESSES && call->op == IR_CALL_INTERFACE)) {
-    VECTOR_EACH(class, family) count += guess_class(call, *class, &guesses[count]);
+    VECTOR_EACH (class, family) count += guess_class(call, *class, &guesses[count]);
     return count;
   }
-  VECTOR_EACH(class, family) {
+  VECTOR_EACH (class, family) {
     Guess guess;
     if (!guess_method(call, *class, &guess)) return 0;
     unsigned index = 0;

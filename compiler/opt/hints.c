@@ -5,30 +5,32 @@
 
 #include <stdlib.h>
 
-static void read_line(Hints *all, const char *line) {
-  TextList words = {0};
-  text_split(&words, line, " ");
-  const char *verb = words.count > 1 ? words.items[0] : "";
-  TextList *list = strcmp(verb, "root") == 0  ? &all->roots
-                   : strcmp(verb, "new") == 0 ? &all->instantiated
-                   : strcmp(verb, "cut") == 0 ? &all->cut
-                   : strcmp(verb, "fast") == 0 ? &all->fast : NULL;
-  if (!list && strcmp(verb, "likely") != 0) build_error("hints.txt has a line that means nothing: %s", line);
-  for (uint32_t i = 1; i < words.count; i++) {
-    if (list) VECTOR_PUSH(list, words.items[i]);
-    else if (i > 1) map_put(&all->likely, words.items[i], (void *)words.items[1]);
+// Returns the words that a following line continues.
+static TextList *start_line(Hints *all, const char *verb) {
+  static const char *const VERBS[] = {"root", "when", "cut", "fast", "likely"};
+  HintLines *lists[] = {&all->roots, &all->conditional_roots, &all->cuts, &all->fast, &all->likely_lines};
+  for (size_t i = 0; i < COUNT_OF(VERBS); i++) {
+    if (strncmp(verb, VERBS[i], strcspn(verb, " ")) != 0) continue;
+    VECTOR_PUSH(lists[i], (TextList){0});
+    return &lists[i]->items[lists[i]->count - 1];
   }
-  free(words.items);
+  build_error("hints.txt has a line that means nothing: %s", verb);
 }
 
 const Hints *hints(void) {
   static Hints all;
   if (all.text.data) return &all;
-  all.text = file_read(installation_path("hints.txt"));
+  all.text = file_contents(installation_path("hints.txt"));
   TextList lines = {0};
   text_split(&lines, (const char *)all.text.data, "\n");
-  VECTOR_EACH(line, &lines)
-    if (**line != '#') read_line(&all, *line);
+  TextList *words = NULL;
+  VECTOR_EACH (line, &lines) {
+    if (**line == '#') continue;
+    if (**line != ' ' || !words) words = start_line(&all, *line);
+    text_split(words, *line + strcspn(*line, " "), " ");
+  }
   free(lines.items);
+  VECTOR_EACH (line, &all.likely_lines)
+    for (uint32_t i = 1; i < line->count; i++) map_put(&all.likely, line->items[i], (void *)line->items[0]);
   return &all;
 }

@@ -4,12 +4,13 @@
 #include "compiler/driver/build_options.h"
 #include "runtime/base/map.h"
 
+// The words of one line, after its verb.
+typedef VECTOR(TextList) HintLines;
+
 typedef struct {
   Bytes text;
-  TextList roots;        // "class.pattern"
-  TextList instantiated; // Class names.
-  TextList cut, fast;    // Patterns over the full names of methods.
-  Map likely;            // From a class's name to that of its usual subclass, or to "none".
+  HintLines roots, conditional_roots, cuts, fast, likely_lines;
+  Map likely; // From a class's name to that of its usual subclass, or to "none".
 } Hints;
 
 // Read on first use.

@@ -24,9 +24,9 @@ static bool clobbers_fields(const Node *node) {
 }
 
 static void find_effects(Hoister *self) {
-  EACH_BLOCK(block, self->function->blocks) {
+  EACH_BLOCK (block, self->function->blocks) {
     if (!loop_contains(self->loop, block)) continue;
-    EACH_NODE(node, block) {
+    EACH_NODE (node, block) {
       self->clobbers |= clobbers_fields(node);
       if (node->op == IR_STORE_FIELD) VECTOR_PUSH(&self->stored, node->field);
     }
@@ -39,7 +39,7 @@ static bool is_instance(const Node *value, const Class *class) {
 
 static bool can_load_before(const Hoister *self, const Node *load, const Node *holder) {
   if (self->clobbers || load->number == ORDER_VOLATILE) return false;
-  VECTOR_EACH(field, &self->stored)
+  VECTOR_EACH (field, &self->stored)
     if (*field == load->field) return false;
   return load->field->access & ACC_STATIC || is_instance(holder, load->field->owner);
 }
@@ -53,7 +53,7 @@ static bool is_first_effect(const Hoister *self, const Node *check) {
 }
 
 static bool can_hoist(const Hoister *self, const Node *node) {
-  EACH_INPUT(input, node)
+  EACH_INPUT (input, node)
     if (!invariant_alias(self->loop, *input)) return false;
   const Node *first = node->input_count ? invariant_alias(self->loop, node->inputs[0]) : node;
   switch (node->op) {
@@ -71,7 +71,7 @@ static bool can_hoist(const Hoister *self, const Node *node) {
 
 static void hoist(Hoister *self, Node *node) {
   if (node->op == IR_NULL_CHECK) self->preheader->handler = node->block->handler;
-  EACH_INPUT(input, node) *input = invariant_alias(self->loop, *input);
+  EACH_INPUT (input, node) *input = invariant_alias(self->loop, *input);
   if (node->op == IR_LENGTH && !node->inputs[0]->facts.non_null) node->op = IR_LENGTH_OR_ZERO;
   Cursor at = ir_before(self->function, self->preheader->last);
   ir_remove(node);
@@ -93,11 +93,13 @@ static void fuse_null_check(Hoister *self, Node *bounds) {
 static bool hoist_from(Function *function, Loop *loop) {
   Hoister self = {.function = function, .loop = loop, .preheader = loop->header->dominator};
   find_effects(&self);
-  EACH_BLOCK(block, function->blocks) {
+  EACH_BLOCK (block, function->blocks) {
     if (block->loop != loop || block->exceptional || block->frequency < LEAST_SHARE * loop->header->frequency) continue;
-    EACH_NODE(node, block) {
-      if (can_hoist(&self, node)) hoist(&self, node);
-      else if (node->op == IR_BOUNDS_CHECK) fuse_null_check(&self, node);
+    EACH_NODE (node, block) {
+      if (can_hoist(&self, node))
+        hoist(&self, node);
+      else if (node->op == IR_BOUNDS_CHECK)
+        fuse_null_check(&self, node);
     }
   }
   free(self.stored.items);

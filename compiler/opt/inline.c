@@ -46,14 +46,15 @@ static const Template *usable_template(const Optimizer *optimizer, const Node *c
 }
 
 static bool is_trivial(const Optimizer *optimizer, const Node *call, const Template *template) {
-  if (ir_is_intrinsic(template->function->method)) return template->cost < LARGEST_FORCED && (!call->block->exceptional || template->cost <= node_cost(call));
+  if (ir_is_intrinsic(template->function->method))
+    return template->cost < LARGEST_FORCED && (!call->block->exceptional || template->cost <= node_cost(call));
   if (call->block->exceptional) return template->cost <= 2;
   if (template->is_forced && optimizer->effort > EFFORT_SIZE && template->cost < LARGEST_FORCED) return true;
   return template->cost <= node_cost(call) + (optimizer->effort > EFFORT_SIZE ? TRIVIAL_MARGIN : 0);
 }
 
 static bool is_informed(const Node *call, const Template *template) {
-  EACH_INPUT(input, call) {
+  EACH_INPUT (input, call) {
     const Node *origin = ir_origin(*input);
     Facts facts = ir_current(*input)->facts;
     if (origin->op == IR_NEW || (facts.exact && facts.class->flags & CLASS_GENERATED)) return true;
@@ -92,7 +93,9 @@ static void guard_call(Function *function, Node *call, const Guess *guesses, uns
   Node *result = call->type == TYPE_VOID ? NULL : ir_add(&merging, IR_PHI, call->type, 0, NULL);
   Node *class = IR_ADD_NODE(&at, IR_CLASS_OF, TYPE_I32, call->inputs[0]);
   for (unsigned i = 0; i <= count; i++) {
-    Block *otherwise = i < count ? ir_add_fork(&at, IR_IF, add_guard(&at, class, &guesses[i]), i + 1 == count ? BIAS_TRUE : BIAS_NONE) : NULL;
+    Block *otherwise =
+        i < count ? ir_add_fork(&at, IR_IF, add_guard(&at, class, &guesses[i]), i + 1 == count ? BIAS_TRUE : BIAS_NONE)
+                  : NULL;
     at.block->frequency = merge->frequency / (float)count;
     Node *copy = ir_add_copy(&at, call);
     copy->number = i == count;
@@ -115,11 +118,13 @@ static void guard_call(Function *function, Node *call, const Guess *guesses, uns
 // A guard pays if its target is inlined, or if it spares the search of an interface call.
 static bool try_guard(Function *function, Optimizer *optimizer, Node *call, NodeList *calls) {
   const Block *block = call->block;
-  if (call->number || optimizer->effort < EFFORT_LIBRARY || block->exceptional || block->frequency < RARE_FREQUENCY) return false;
+  if (call->number || optimizer->effort < EFFORT_LIBRARY || block->exceptional || block->frequency < RARE_FREQUENCY)
+    return false;
   Guess guesses[MOST_GUESSES];
   unsigned count = guess_targets(function, call, guesses);
   bool pays = count && call->op == IR_CALL_INTERFACE && optimizer->effort == EFFORT_SPEED;
-  for (unsigned i = 0; i < count; i++) pays |= priority(optimizer, call, usable_template(optimizer, call, guesses[i].target)) > 0;
+  for (unsigned i = 0; i < count; i++)
+    pays |= priority(optimizer, call, usable_template(optimizer, call, guesses[i].target)) > 0;
   uint32_t cost = count * (node_cost(call) + 2);
   if (!pays || optimizer->growth + cost > BUDGETS[optimizer->effort].growth) return false;
   optimizer->growth += cost;
@@ -150,19 +155,22 @@ static int by_priority(const void *left, const void *right) {
 
 bool inline_calls(Function *function, Optimizer *optimizer) {
   NodeList calls = {0};
-  EACH_BLOCK(block, function->blocks) {
-    EACH_NODE(node, block)
+  EACH_BLOCK (block, function->blocks) {
+    EACH_NODE (node, block)
       if (ir_is_java_call(node)) VECTOR_PUSH(&calls, node);
   }
   bool changed = false;
   VECTOR(Candidate) candidates = {0};
   for (uint32_t i = 0; i < calls.count; i++) {
     Node *call = calls.items[i];
-    if (call->op != IR_CALL) changed |= try_guard(function, optimizer, call, &calls);
-    else VECTOR_PUSH(&candidates, (Candidate){call, priority(optimizer, call, usable_template(optimizer, call, call->method))});
+    if (call->op != IR_CALL)
+      changed |= try_guard(function, optimizer, call, &calls);
+    else
+      VECTOR_PUSH(&candidates,
+                  (Candidate){call, priority(optimizer, call, usable_template(optimizer, call, call->method))});
   }
   if (candidates.count) qsort(candidates.items, candidates.count, sizeof *candidates.items, by_priority);
-  VECTOR_EACH(candidate, &candidates) {
+  VECTOR_EACH (candidate, &candidates) {
     if (candidate->priority == 0 || function->node_count > LARGEST_FUNCTION) break;
     const Template *template = template_of(candidate->call->method, optimizer->options);
     if (priority(optimizer, candidate->call, template) == 0) continue;

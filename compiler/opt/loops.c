@@ -8,7 +8,8 @@ Node *invariant_alias(const Loop *loop, Node *value) {
 
 // The constant by which `next` exceeds the index, or 0.
 static int32_t step_to(const Node *next, const Node *index) {
-  if ((next->op != IR_ADD && next->op != IR_SUB) || next->inputs[0] != index || next->inputs[1]->op != IR_CONSTANT) return 0;
+  if ((next->op != IR_ADD && next->op != IR_SUB) || next->inputs[0] != index || next->inputs[1]->op != IR_CONSTANT)
+    return 0;
   return (int32_t)(next->op == IR_ADD ? next->inputs[1]->number : -next->inputs[1]->number);
 }
 
@@ -38,13 +39,15 @@ static bool counts_by(const Loop *loop, const Block *block, Counter *counter) {
   if (stays_if_false == loop_contains(loop, block->successors.items[0])) return false;
   bool is_swapped = is_invariant(loop, test->inputs[0]);
   Condition condition = test->number ^ stays_if_false;
-  *counter = (Counter){.index = test->inputs[is_swapped], .limit = test->inputs[!is_swapped],
-                       .condition = is_swapped ? SWAPPED[condition] : condition, .body = block->successors.items[stays_if_false]};
+  *counter = (Counter){.index = test->inputs[is_swapped],
+                       .limit = test->inputs[!is_swapped],
+                       .condition = is_swapped ? SWAPPED[condition] : condition,
+                       .body = block->successors.items[stays_if_false]};
   return is_invariant(loop, counter->limit) && find_steps(loop, counter);
 }
 
 bool find_counter(const Loop *loop, Counter *counter) {
-  EACH_BLOCK(from, loop->header->predecessors) {
+  EACH_BLOCK (from, loop->header->predecessors) {
     for (const Block *block = from; block && loop_contains(loop, block); block = block->dominator)
       if (counts_by(loop, block, counter)) return true;
   }

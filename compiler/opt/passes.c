@@ -22,8 +22,7 @@ static const Pass ROUND[] = {
 };
 
 static const Pass FINISH[] = {
-    {"hoist", hoist_invariants, EFFORT_LIBRARY},
-    {"version-loops", version_loops, EFFORT_LIBRARY},
+    {"hoist", hoist_invariants, EFFORT_LIBRARY}, {"version-loops", version_loops, EFFORT_LIBRARY},
     {"hoist", hoist_invariants, EFFORT_LIBRARY}, // Versioning takes away what stood in its way.
     {"scalars", replace_scalars, EFFORT_SIZE},   // Late: its variables hide what they hold from other passes.
     {"polls", remove_polls, EFFORT_SIZE},
@@ -32,7 +31,7 @@ static const Pass FINISH[] = {
 static const unsigned MOST_ROUNDS[] = {[EFFORT_NONE] = 1, [EFFORT_SIZE] = 3, [EFFORT_LIBRARY] = 8, [EFFORT_SPEED] = 14};
 
 static bool is_listed(const TextList *names, const char *name) {
-  VECTOR_EACH(listed, names)
+  VECTOR_EACH (listed, names)
     if (strcmp(*listed, name) == 0) return true;
   return false;
 }
@@ -42,7 +41,7 @@ bool method_matches(const TextList *patterns, const Method *method) {
   Arena arena = {0};
   const char *name = method_full_name(&arena, method);
   bool matches = false;
-  VECTOR_EACH(pattern, patterns) matches |= strcmp(*pattern, name) == 0 || fnmatch(*pattern, name, 0) == 0;
+  VECTOR_EACH (pattern, patterns) matches |= strcmp(*pattern, name) == 0 || fnmatch(*pattern, name, 0) == 0;
   arena_free(&arena);
   return matches;
 }

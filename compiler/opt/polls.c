@@ -1,5 +1,5 @@
-// Removes the poll from innermost loops that count an int, where it would stop vectorisation. Such a loop ends by itself,
-// so it delays a safepoint by no more than its own length.
+// Removes the poll from innermost loops that count an int, where it would stop vectorisation. Such a loop ends by
+// itself, so it delays a safepoint by no more than its own length.
 #include "compiler/opt/loops.h"
 #include "compiler/opt/passes.h"
 
@@ -14,11 +14,12 @@ static bool must_end(const Counter *counter) {
 
 bool remove_polls(Function *function, [[maybe_unused]] Optimizer *optimizer) {
   bool changed = false;
-  EACH_BLOCK(block, function->blocks) {
-    EACH_NODE(node, block) {
+  EACH_BLOCK (block, function->blocks) {
+    EACH_NODE (node, block) {
       Counter counter;
       if (node->op != IR_POLL) continue;
-      if (!block->loop || !block->loop->is_innermost || !find_counter(block->loop, &counter) || !must_end(&counter)) continue;
+      if (!block->loop || !block->loop->is_innermost || !find_counter(block->loop, &counter) || !must_end(&counter))
+        continue;
       ir_remove(node);
       changed = true;
     }

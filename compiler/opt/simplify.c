@@ -1,5 +1,6 @@
 // One walk of the dominator tree that propagates facts, folds nodes and branches, numbers values and reuses loads.
-// Each use of a reference is rewritten to its innermost alias, so that afterwards an input's facts are all that is known.
+// Each use of a reference is rewritten to its innermost alias, so that afterwards an input's facts are all that is
+// known.
 #include "compiler/ir/facts.h"
 #include "compiler/opt/fold.h"
 #include "compiler/opt/passes.h"
@@ -52,18 +53,19 @@ static void leave_scopes(Simplifier *self, const Block *block) {
 
 static Node *best(const Simplifier *self, Node *value) {
   Node *origin = ir_origin(value);
-  return origin->id < self->known.count && self->known.items[origin->id] ? self->known.items[origin->id] : ir_current(value);
+  return origin->id < self->known.count && self->known.items[origin->id] ? self->known.items[origin->id]
+                                                                         : ir_current(value);
 }
 
 static uint32_t node_hash(const Node *node) {
   uint64_t hash = node->op + (uint64_t)node->number * 31 + ((uintptr_t)node->operand >> 3);
-  EACH_INPUT(input, node) hash = hash * 1000003 + ir_origin(*input)->id + (uint64_t)ir_origin(*input)->number;
+  EACH_INPUT (input, node) hash = hash * 1000003 + ir_origin(*input)->id + (uint64_t)ir_origin(*input)->number;
   return (uint32_t)(hash * 0x9E3779B97F4A7C15 >> 32);
 }
 
 static bool are_alike(const Node *a, const Node *b) {
-  if (a->op != b->op || a->type != b->type || a->kind != b->kind || a->number != b->number || a->operand != b->operand ||
-      a->input_count != b->input_count)
+  if (a->op != b->op || a->type != b->type || a->kind != b->kind || a->number != b->number ||
+      a->operand != b->operand || a->input_count != b->input_count)
     return false;
   for (uint32_t i = 0; i < a->input_count; i++)
     if (!ir_same_value(a->inputs[i], b->inputs[i])) return false;
@@ -87,7 +89,8 @@ static Node *reuse_load(Simplifier *self, Node *node) {
   if (node->op == IR_LOAD_FIELD && entry->field == field && entry->epoch == self->epoch &&
       ir_dominates(entry->block, node->block) && ir_same_value(entry->holder, node->inputs[0]))
     return entry->value;
-  *entry = (FieldValue){field, node->inputs[0], node->op == IR_LOAD_FIELD ? node : node->inputs[1], node->block, self->epoch};
+  *entry = (FieldValue){field, node->inputs[0], node->op == IR_LOAD_FIELD ? node : node->inputs[1], node->block,
+                        self->epoch};
   return node;
 }
 
@@ -112,14 +115,16 @@ static void fold_branch(Simplifier *self, Node *node) {
 static Node *visit_node(Simplifier *self, Node *node) {
   Node *previous = node->previous;
   Block *block = node->block;
-  EACH_INPUT(input, node) *input = best(self, *input);
+  EACH_INPUT (input, node) *input = best(self, *input);
   if (node->op == IR_IF || node->op == IR_SWITCH) fold_branch(self, node);
   IrOp op = node->op;
   Node *result = fold(self, node);
   self->changed |= node->op != op;
   unsigned effects = ir_effects(node);
-  if (result == node && !(effects & FX_PINNED)) result = number_value(self, node);
-  else if (result == node && (op == IR_LOAD_FIELD || op == IR_STORE_FIELD) && !(effects & FX_CLOBBERS)) result = reuse_load(self, node);
+  if (result == node && !(effects & FX_PINNED))
+    result = number_value(self, node);
+  else if (result == node && (op == IR_LOAD_FIELD || op == IR_STORE_FIELD) && !(effects & FX_CLOBBERS))
+    result = reuse_load(self, node);
   if (result == node) {
     if (effects & FX_ALIASES) bind(self, block, ir_origin(node), node);
     if (effects & FX_CLOBBERS) self->epoch = ++self->epoch_count;
@@ -144,7 +149,7 @@ static bool gather_facts(Node *value, Node **seen, uint32_t *seen_count, Facts *
   if (value->op == IR_PHI) {
     if (*seen_count == MOST_MERGED_PHIS) return false;
     seen[(*seen_count)++] = value;
-    EACH_INPUT(input, value)
+    EACH_INPUT (input, value)
       if (!gather_facts(*input, seen, seen_count, facts, has_facts)) return false;
   } else if (ir_is_null(value)) {
     facts->non_null = false;
@@ -163,7 +168,7 @@ static void visit_phi(Simplifier *self, Node *phi) {
   if (phi->type == TYPE_REF && gather_facts(phi, seen, &(uint32_t){0}, &facts, &(bool){false}))
     phi->facts = facts_both(phi->facts, facts);
   Node *only = NULL;
-  EACH_INPUT(input, phi) {
+  EACH_INPUT (input, phi) {
     if (ir_origin(*input) == phi) continue;
     if (only && !ir_same_value(only, *input)) return;
     only = ir_origin(*input);
@@ -193,7 +198,8 @@ static void assume_condition(Simplifier *self, Block *block, Node *condition, bo
   Node *other = ir_current(condition->inputs[1]);
   bool is_equal = holds == (condition->number == EQUAL);
   if (ir_is_null(other) && !is_equal) assume(self, block, subject, (Facts){0});
-  if (subject->op == IR_CLASS_OF && other->op == IR_CLASS && is_equal) assume(self, block, subject->inputs[0], facts_exactly(other->class));
+  if (subject->op == IR_CLASS_OF && other->op == IR_CLASS && is_equal)
+    assume(self, block, subject->inputs[0], facts_exactly(other->class));
   if (subject->op == IR_INSTANCE_OF && ir_is_number(other, 0)) assume_condition(self, block, subject, !is_equal);
 }
 
@@ -201,7 +207,7 @@ static void enter_block(Simplifier *self, Block *block) {
   leave_scopes(self, block);
   Block *from = block->predecessors.count == 1 ? block->predecessors.items[0] : NULL;
   self->epoch = from && from == block->dominator ? self->block_epochs[from->id] : ++self->epoch_count;
-  EACH_NODE(phi, block) {
+  EACH_NODE (phi, block) {
     if (phi->op != IR_PHI) break;
     visit_phi(self, phi);
   }
@@ -210,7 +216,7 @@ static void enter_block(Simplifier *self, Block *block) {
 }
 
 static bool is_reachable(const Block *block) {
-  EACH_BLOCK(from, block->predecessors)
+  EACH_BLOCK (from, block->predecessors)
     if (!ir_dominates(block, from)) return true;
   return block->order == 0;
 }
@@ -219,9 +225,10 @@ static void visit_block(Simplifier *self, Block *block) {
   enter_block(self, block);
   for (Node *node = ir_after_phis(self->function, block).before; node;) node = visit_node(self, node);
   self->block_epochs[block->id] = self->epoch;
-  EACH_BLOCK(successor, block->successors) {
+  EACH_BLOCK (successor, block->successors) {
     uint32_t index = block_list_index(&successor->predecessors, block);
-    for (Node *phi = successor->first; phi->op == IR_PHI; phi = phi->next) phi->inputs[index] = best(self, phi->inputs[index]);
+    for (Node *phi = successor->first; phi->op == IR_PHI; phi = phi->next)
+      phi->inputs[index] = best(self, phi->inputs[index]);
   }
 }
 
@@ -229,7 +236,7 @@ static void walk(Simplifier *self) {
   Function *function = self->function;
   uint32_t count = function->blocks.count;
   Block **preorder = must_allocate(count * sizeof *preorder);
-  EACH_BLOCK(block, function->blocks) preorder[block->enter] = block;
+  EACH_BLOCK (block, function->blocks) preorder[block->enter] = block;
   for (uint32_t i = 0; i < count;) {
     if (is_reachable(preorder[i])) {
       visit_block(self, preorder[i++]);

@@ -7,9 +7,10 @@
 enum { LARGEST_LOOP = 260, LARGEST_TEST = 2, MOST_SPLITS = 24 };
 
 static bool calls_in_loop(const Function *function, const Loop *loop, const Node *object) {
-  EACH_BLOCK(block, function->blocks) {
-    EACH_NODE(node, block)
-      if (ir_is_java_call(node) && node->op != IR_CALL && !node->number && ir_origin(node->inputs[0]) == object && loop_contains(loop, block))
+  EACH_BLOCK (block, function->blocks) {
+    EACH_NODE (node, block)
+      if (ir_is_java_call(node) && node->op != IR_CALL && !node->number && ir_origin(node->inputs[0]) == object &&
+          loop_contains(loop, block))
         return true;
   }
   return false;
@@ -28,8 +29,8 @@ static bool split_loop(Function *function, Optimizer *optimizer, Block *merge) {
       optimizer->growth += region.cost / 2;
       region_duplicate(&region, merge->predecessors.items[i]);
       // The original is left for the other objects, which are not worth guessing at.
-      EACH_BLOCK(block, region.blocks) {
-        EACH_NODE(node, block)
+      EACH_BLOCK (block, region.blocks) {
+        EACH_NODE (node, block)
           if (node->op == IR_CALL_INTERFACE || node->op == IR_CALL_VIRTUAL) node->number = 1;
       }
       return true;
@@ -41,7 +42,8 @@ static bool split_loop(Function *function, Optimizer *optimizer, Block *merge) {
 static bool split_test(Function *function, Block *merge) {
   if (merge->last->op != IR_IF) return false;
   const Node *tested = merge->last->inputs[0];
-  if (tested->op == IR_COMPARE && tested->block == merge && tested->inputs[1]->op == IR_CONSTANT) tested = tested->inputs[0];
+  if (tested->op == IR_COMPARE && tested->block == merge && tested->inputs[1]->op == IR_CONSTANT)
+    tested = tested->inputs[0];
   if (tested->op != IR_PHI || tested->block != merge) return false;
   Region region = region_new(function, merge);
   region_add(&region, merge);
@@ -54,9 +56,10 @@ static bool split_test(Function *function, Block *merge) {
 }
 
 static bool split_one(Function *function, Optimizer *optimizer) {
-  EACH_BLOCK(block, function->blocks) {
+  EACH_BLOCK (block, function->blocks) {
     if (block->first->op != IR_PHI || block->exceptional || (block->loop && block->loop->header == block)) continue;
-    if (split_test(function, block) || (optimizer->effort == EFFORT_SPEED && split_loop(function, optimizer, block))) return true;
+    if (split_test(function, block) || (optimizer->effort == EFFORT_SPEED && split_loop(function, optimizer, block)))
+      return true;
   }
   return false;
 }

@@ -36,9 +36,9 @@ static bool is_annotated(Method *method, const char *annotation) {
 
 static void measure(Template *template) {
   uint32_t costs[2] = {0};
-  EACH_BLOCK(block, template->function->blocks) {
+  EACH_BLOCK (block, template->function->blocks) {
     template->has_loop |= block->loop != NULL;
-    EACH_NODE(node, block) {
+    EACH_NODE (node, block) {
       costs[block->exceptional] += node_cost(node);
       template->returns_fresh |= node->op == IR_RETURN && node->input_count && ir_origin(node->inputs[0])->op == IR_NEW;
       template->needs_frame |= node->op == IR_CALL_NATIVE && ir_effects(node) & FX_THROWS;
@@ -48,8 +48,8 @@ static void measure(Template *template) {
 }
 
 static Template *template_new(Method *method, const BuildOptions *options) {
-  if ((method->code && !method->binding && method->code->length > LONGEST_BYTECODE) || method_matches(&options->interpret, method) ||
-      is_annotated(method, "Ljdk/internal/vm/annotation/DontInline;"))
+  if ((method->code && !method->binding && method->code->length > LONGEST_BYTECODE) ||
+      method_matches(&options->interpret, method) || is_annotated(method, "Ljdk/internal/vm/annotation/DontInline;"))
     return NULL;
   Function *function = ir_build(method);
   if (!function) return NULL;
@@ -90,10 +90,11 @@ static void copy_block(Expansion *expansion, const Block *original, NodeList *ca
   block->handler = original->handler ? expansion->blocks[original->handler->id] : site->handler;
   block->frequency = original->frequency * site->frequency;
   block->exceptional = original->exceptional || site->exceptional;
-  EACH_BLOCK(to, original->successors) block_list_push(function, &block->successors, expansion->blocks[to->id]);
-  EACH_BLOCK(from, original->predecessors) block_list_push(function, &block->predecessors, expansion->blocks[from->id]);
+  EACH_BLOCK (to, original->successors) block_list_push(function, &block->successors, expansion->blocks[to->id]);
+  EACH_BLOCK (from, original->predecessors)
+    block_list_push(function, &block->predecessors, expansion->blocks[from->id]);
   Cursor at = {function, block, NULL, expansion->scope, 0};
-  EACH_NODE(node, original) {
+  EACH_NODE (node, original) {
     if (node->op == IR_PARAMETER) {
       Node *argument = expansion->call->inputs[node->number];
       expansion->nodes[node->id] = node->type == TYPE_REF ? ir_add_refine(&at, argument, node->facts) : argument;
@@ -121,13 +122,13 @@ void template_expand(Function *function, Node *call, const Template *template, N
                          .blocks = must_allocate(callee->block_count * sizeof(Block *))};
   Cursor head = {function, call->block, NULL, call->scope, call->bci};
   expansion.tail = ir_split_before(function, call);
-  EACH_BLOCK(block, callee->blocks) expansion.blocks[block->id] = ir_block_new(function, NULL);
+  EACH_BLOCK (block, callee->blocks) expansion.blocks[block->id] = ir_block_new(function, NULL);
   ir_add_goto(&head, expansion.blocks[callee->blocks.items[0]->id]);
-  EACH_BLOCK(block, callee->blocks) copy_block(&expansion, block, calls);
-  EACH_BLOCK(block, callee->blocks) {
-    EACH_NODE(node, block)
+  EACH_BLOCK (block, callee->blocks) copy_block(&expansion, block, calls);
+  EACH_BLOCK (block, callee->blocks) {
+    EACH_NODE (node, block)
       if (node->op != IR_PARAMETER && node->op != IR_RETURN)
-        EACH_INPUT(input, expansion.nodes[node->id]) *input = copy_of(&expansion, *input);
+        EACH_INPUT (input, expansion.nodes[node->id]) *input = copy_of(&expansion, *input);
   }
   // Where the callee never returns, the call's uses are unreachable.
   Node *result = expansion.result ? copy_of(&expansion, expansion.result) : ir_constant(function, call->type, 0);

@@ -5,7 +5,7 @@
 
 typedef struct {
   Function *function;
-  uint32_t cost;      // Roughly its instructions, those on the way to a throw discounted.
+  uint32_t cost; // Roughly its instructions, those on the way to a throw discounted.
   bool has_loop;
   bool returns_fresh; // What it returns may be an object that it made.
   bool is_forced;     // An intrinsic, or marked @ForceInline in the JDK.

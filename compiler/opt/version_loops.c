@@ -67,11 +67,13 @@ static void require_range(Versioner *self, const Node *check, Node *offset, bool
   const Counter *counter = &self->counter;
   Cursor *at = &self->at;
   Node *first = widened(self, counter->start);
-  Node *last = plus(self, widened(self, counter->limit), counter->condition == LESS ? -1 : counter->condition == GREATER);
+  Node *last =
+      plus(self, widened(self, counter->limit), counter->condition == LESS ? -1 : counter->condition == GREATER);
   Node *after = plus(self, last, counter->step);
   require(self, ir_add_compare(at, EQUAL, after, widened(self, IR_ADD_NODE(at, IR_CONVERT, TYPE_I32, after))));
   Node *ends[] = {counter->step > 0 ? first : last, counter->step > 0 ? last : first};
-  for (int i = 0; i < 2 && offset; i++) ends[i] = IR_ADD_NODE(at, subtracts ? IR_SUB : IR_ADD, TYPE_I64, ends[i], widened(self, offset));
+  for (int i = 0; i < 2 && offset; i++)
+    ends[i] = IR_ADD_NODE(at, subtracts ? IR_SUB : IR_ADD, TYPE_I64, ends[i], widened(self, offset));
   require(self, ir_add_compare(at, AT_LEAST, ends[0], ir_constant(self->function, TYPE_I64, 0)));
   require(self, ir_add_compare(at, LESS, ends[1], widened(self, check->inputs[2])));
 }
@@ -85,7 +87,8 @@ static void require_pass(Versioner *self, Node *check) {
     is_initialized->class = check->class;
     require(self, is_initialized);
   } else if (check->op == IR_NULL_CHECK) {
-    require(self, ir_add_compare(at, NOT_EQUAL, invariant_alias(self->loop, check->inputs[0]), ir_constant(self->function, TYPE_REF, 0)));
+    require(self, ir_add_compare(at, NOT_EQUAL, invariant_alias(self->loop, check->inputs[0]),
+                                 ir_constant(self->function, TYPE_REF, 0)));
   } else if (check->op == IR_IF) {
     require(self, ir_add_compare(at, NOT_EQUAL, check->inputs[0], ir_constant(self->function, TYPE_I32, 0)));
   } else if (follows_counter(self, check, &offset, &subtracts)) {
@@ -103,7 +106,8 @@ static void assume_pass(const Versioner *self, Block *fast, const Node *original
     ir_remove(check);
   } else {
     Cursor before = ir_before(self->function, fast->last);
-    if (check->op == IR_NULL_CHECK) ir_add_refine(&before, invariant_alias(self->loop, original->inputs[0]), (Facts){.non_null = true});
+    if (check->op == IR_NULL_CHECK)
+      ir_add_refine(&before, invariant_alias(self->loop, original->inputs[0]), (Facts){.non_null = true});
     check->op = IR_REFINE;
     check->input_count = 1;
   }
@@ -112,9 +116,9 @@ static void assume_pass(const Versioner *self, Block *fast, const Node *original
 // A loop that makes calls has little to gain.
 static bool find_checks(const Versioner *self, const Region *region, NodeList *checks) {
   bool pays = false;
-  EACH_BLOCK(block, region->blocks) {
+  EACH_BLOCK (block, region->blocks) {
     if (block->exceptional || block->frequency < LEAST_SHARE * self->loop->header->frequency) continue;
-    EACH_NODE(node, block) {
+    EACH_NODE (node, block) {
       if (node->op >= IR_CALL && node->op <= IR_CALL_NATIVE) return false;
       if (!is_provable(self, node)) continue;
       VECTOR_PUSH(checks, node);
@@ -133,16 +137,19 @@ static bool version(Function *function, Loop *loop) {
   NodeList checks = {0};
   bool pays = find_checks(&self, &region, &checks) && region_close(&region) && region.cost <= LARGEST_LOOP;
   if (pays) {
-    VECTOR_EACH(check, &checks) require_pass(&self, *check);
+    VECTOR_EACH (check, &checks) require_pass(&self, *check);
     Block *slow = ir_split_before(function, preheader->last);
     self.at.before = NULL;
-    ir_add_goto(&(Cursor){function, ir_add_fork(&self.at, IR_IF, self.test, BIAS_TRUE), NULL, self.at.scope, self.at.bci}, slow);
+    ir_add_goto(
+        &(Cursor){function, ir_add_fork(&self.at, IR_IF, self.test, BIAS_TRUE), NULL, self.at.scope, self.at.bci},
+        slow);
     Block *fast = self.at.block;
     uint32_t entry = block_list_index(&loop->header->predecessors, slow);
-    for (Node *phi = loop->header->first; phi->op == IR_PHI; phi = phi->next) ir_append_input(function, phi, phi->inputs[entry]);
+    for (Node *phi = loop->header->first; phi->op == IR_PHI; phi = phi->next)
+      ir_append_input(function, phi, phi->inputs[entry]);
     ir_add_goto(&self.at, loop->header);
     region_duplicate(&region, fast);
-    VECTOR_EACH(check, &checks) {
+    VECTOR_EACH (check, &checks) {
       assume_pass(&self, fast, *check, region.node_copies[(*check)->id]);
     }
     region.block_copies[loop->header->id]->is_versioned = true;
@@ -154,7 +161,7 @@ static bool version(Function *function, Loop *loop) {
 
 static bool version_one(Function *function, Effort effort) {
   make_preheaders(function);
-  EACH_BLOCK(block, function->blocks) {
+  EACH_BLOCK (block, function->blocks) {
     Loop *loop = block->loop;
     if (!loop || loop->header != block || !loop->is_innermost || block->is_versioned || block->exceptional) continue;
     block->is_versioned = true;

@@ -1,11 +1,112 @@
 #include "compiler/reach/program.h"
 
-Program *program_compile(const BuildOptions *options, const Inputs *inputs, ImageWriter *image) {
-  (void)options, (void)inputs, (void)image;
-  return NULL;
+#include "compiler/image/code_section.h"
+#include "compiler/ir/build.h"
+#include "compiler/ir/vm_queries.h"
+#include "compiler/opt/hints.h"
+#include "compiler/reach/code_queue.h"
+#include "compiler/reach/reach.h"
+#include "compiler/reach/unit_cache.h"
+
+#include <stdio.h>
+#include <string.h>
+
+// An initialiser runs once, and a long one is mostly tables, which are smaller and no slower as bytecode.
+enum { LONGEST_COMPILED_INITIALIZER = 2000, LONGEST_OPTIMIZED_METHOD = 20000 };
+
+struct Program {
+  const BuildOptions *options;
+  ImageWriter *image;
+  UnitCache *cache;
+  CodeQueue *queue;
+  VECTOR(Unit *) units;
+  CodeSection *code;
+  uint32_t optimized_count, generated_count;
+};
+
+static bool has_loop(const Function *function) {
+  EACH_BLOCK (block, function->blocks)
+    if (block->loop) return true;
+  return false;
 }
 
-ObjectSymbol program_write(Program *program, ObjectFile *file) {
-  (void)program;
-  return object_section_symbol(object_file_add_section(file, ".text.java", SECTION_CODE, 16, (Bytes){0}));
+static bool is_initializer(const Method *method) { return strcmp(method->name, "<clinit>") == 0; }
+
+static Effort effort_for(const BuildOptions *options, const Function *function) {
+  const Method *method = function->method;
+  if (options->optimization == '0') return EFFORT_NONE;
+  if (options->optimization == 's' || (is_initializer(method) && !has_loop(function)) ||
+      (method->code && method->code->length > LONGEST_OPTIMIZED_METHOD))
+    return EFFORT_SIZE;
+  if (!class_is_library(method->owner)) return options->optimization == '1' ? EFFORT_LIBRARY : EFFORT_SPEED;
+  VECTOR_EACH (line, &hints()->fast)
+    if (method_matches(line, method)) return EFFORT_LIBRARY;
+  return EFFORT_SIZE;
 }
+
+// A method that stays interpreted still tells what it leads to.
+static void compile_unit(Program *program, Unit *unit) {
+  Method *method = unit->method;
+  bool is_printed = method_matches(&program->options->print, method);
+  if (!is_printed && unit_cache_find(program->cache, unit)) return;
+  Function *function = ir_build(method);
+  if (!function) return;
+  bool is_table = is_initializer(method) && method->code && method->code->length > LONGEST_COMPILED_INITIALIZER &&
+                  !has_loop(function);
+  bool is_interpreted = is_table || method_matches(&program->options->interpret, method);
+  Effort effort = is_interpreted ? EFFORT_NONE : effort_for(program->options, function);
+  optimize(function, program->options, effort);
+  unit_describe(unit, function, effort);
+  program->optimized_count++;
+  if (!is_interpreted && (is_printed || !unit_cache_find_code(program->cache, unit))) {
+    code_queue_add(program->queue, unit, function, effort);
+    program->generated_count++;
+  } else {
+    ir_function_free(function);
+  }
+  unit_cache_add(program->cache, unit);
+}
+
+static void compile_reachable(Program *program, Reach *reach) {
+  for (uint32_t image_classes = 0;;) {
+    Method *method = reach_next(reach);
+    if (!method) {
+      Class *class = image_instantiated_class(program->image, image_classes++);
+      if (!class) return;
+      reach_instantiate(reach, class);
+      continue;
+    }
+    Unit *unit = must_allocate(sizeof *unit);
+    unit->method = method;
+    compile_unit(program, unit);
+    VECTOR_PUSH(&program->units, unit);
+    VECTOR_EACH (symbol, &unit->symbols)
+      if ((*symbol)->kind == SYMBOL_FIELD_VALUE) image_add_object(program->image, (*symbol)->object);
+    reach_follow(reach, unit);
+  }
+}
+
+static bool interprets_everything(const BuildOptions *options) {
+  VECTOR_EACH (pattern, &options->interpret)
+    if (strcmp(*pattern, "*") == 0) return true;
+  return false;
+}
+
+Program *program_compile(const BuildOptions *options, const Inputs *inputs, ImageWriter *image) {
+  Program *program = must_allocate(sizeof *program);
+  *program = (Program){.options = options, .image = image};
+  if (!interprets_everything(options)) {
+    program->queue = code_queue_new(options);
+    program->cache = unit_cache_new(options, inputs);
+    compile_reachable(program, reach_new(inputs));
+    code_queue_finish(program->queue);
+    unit_cache_save(program->cache);
+  }
+  program->code = code_section_new(program->units.items, program->units.count, image);
+  if (options->verbose)
+    fprintf(stderr, "jaotc-c: %u methods reached, %u optimised, %u through LLVM; %zu bytes of code\n",
+            program->units.count, program->optimized_count, program->generated_count, code_section_size(program->code));
+  return program;
+}
+
+ObjectSymbol program_write(Program *program, ObjectFile *file) { return code_section_write(program->code, file); }

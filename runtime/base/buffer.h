@@ -16,8 +16,10 @@ static inline uint32_t buffer_append(Buffer *buffer, const void *data, size_t si
     buffer->capacity = 2 * (buffer->size + size);
     buffer->data = must_reallocate(buffer->data, buffer->capacity);
   }
-  if (data) memcpy(buffer->data + buffer->size, data, size);
-  else memset(buffer->data + buffer->size, 0, size);
+  if (data)
+    memcpy(buffer->data + buffer->size, data, size);
+  else
+    memset(buffer->data + buffer->size, 0, size);
   buffer->size += size;
   return (uint32_t)(buffer->size - size);
 }

@@ -1,0 +1,131 @@
+#include "compiler/image/code_section.h"
+
+#include "compiler/image/address_map.h"
+#include "compiler/image/site_table.h"
+#include "compiler/llvm/target.h"
+#include "runtime/base/buffer.h"
+#include "runtime/interp/interpreter.h"
+
+enum { SECTION_ALIGNMENT = 64 };
+
+typedef struct {
+  const Unit *unit;
+  uint32_t offset;
+} PlacedUnit;
+
+typedef struct {
+  const Symbol *symbol;
+  uint32_t offset;
+} Stub;
+
+struct CodeSection {
+  ImageWriter *image;
+  Buffer bytes;
+  VECTOR(PlacedUnit) units;
+  VECTOR(Stub) stubs;
+  AddressMap entries; // By symbol identity: one more than the offset at which it is called.
+  Arena arena;
+};
+
+static const MachineCode *code_of(const Unit *unit) { return (const MachineCode *)unit->code.data; }
+
+static bool is_code(const Symbol *symbol) { return symbol->kind == SYMBOL_METHOD || symbol->kind == SYMBOL_BRIDGE; }
+
+static void place_unit(CodeSection *section, const Unit *unit) {
+  const MachineCode *code = code_of(unit);
+  size_t aligned = section->bytes.size + code->aligned_offset;
+  buffer_append(&section->bytes, NULL, align_up(aligned, code->alignment) - aligned);
+  uint32_t offset = buffer_append(&section->bytes, code_bytes(code), code->size);
+  VECTOR_PUSH(&section->units, (PlacedUnit){unit, offset});
+  address_map_put(&section->entries, unit->method, offset + code->entry + 1);
+  image_set_code(section->image, unit->method, offset + code->entry);
+}
+
+static void add_stub(CodeSection *section, const Symbol *symbol) {
+  CodePiece stub = target_bridge_stub();
+  buffer_align(&section->bytes, alignof(Bridge));
+  uint32_t offset = buffer_append(&section->bytes, stub.bytes, stub.size);
+  buffer_append(&section->bytes, NULL, sizeof(Bridge));
+  VECTOR_PUSH(&section->stubs, (Stub){symbol, offset});
+  address_map_put(&section->entries, symbol_identity(symbol), offset + 1);
+  image_add_class(section->image, symbol->method->owner);
+}
+
+static void add_referents(CodeSection *section, const Unit *unit) {
+  const MachineCode *code = code_of(unit);
+  VECTOR_EACH (scope, &unit->scopes) image_add_class(section->image, unit->symbols.items[scope->method]->method->owner);
+  for (uint32_t i = 0; i < code->relocation_count; i++) {
+    if (code_relocations(code)[i].target_kind != TARGET_SYMBOL) continue;
+    const Symbol *symbol = unit->symbols.items[code_relocations(code)[i].target];
+    if (symbol_is_object(symbol))
+      image_add_object(section->image, symbol->object);
+    else if (symbol->kind == SYMBOL_CLASS)
+      image_add_class(section->image, symbol->class);
+    else if (!address_map_get(&section->entries, symbol_identity(symbol)))
+      add_stub(section, symbol);
+  }
+}
+
+CodeSection *code_section_new(Unit *const *units, uint32_t count, ImageWriter *image) {
+  CodeSection *section = must_allocate(sizeof *section);
+  section->image = image;
+  for (uint32_t i = 0; i < count; i++)
+    if (units[i]->code.data) place_unit(section, units[i]);
+  VECTOR_EACH (placed, &section->units) add_referents(section, placed->unit);
+  // A call that never returns can be the last instruction, and its return address must still be inside.
+  buffer_append(&section->bytes, NULL, 1);
+  return section;
+}
+
+size_t code_section_size(const CodeSection *code) { return code->bytes.size; }
+
+static void relocate(const CodeSection *section, ObjectFile *file, ObjectSection *text, const PlacedUnit *placed,
+                     const CodeRelocation *relocation) {
+  ObjectSymbol target = object_section_symbol(text);
+  int64_t address = placed->offset;
+  if (relocation->target_kind == TARGET_RUNTIME) {
+    target = object_file_import(file, code_names(code_of(placed->unit)) + relocation->target);
+    address = 0;
+  } else if (relocation->target_kind == TARGET_SYMBOL) {
+    const Symbol *symbol = placed->unit->symbols.items[relocation->target];
+    if (!is_code(symbol)) target = 0;
+    address = is_code(symbol)            ? address_map_get(&section->entries, symbol_identity(symbol)) - 1
+              : symbol_is_object(symbol) ? image_object_address(section->image, symbol->object)
+                                         : image_class_address(section->image, symbol->class);
+  }
+  object_section_relocate(text, placed->offset + relocation->offset, relocation->type, target,
+                          address + relocation->addend);
+}
+
+static void write_unit(CodeSection *section, ObjectFile *file, ObjectSection *text, const PlacedUnit *placed) {
+  const MachineCode *code = code_of(placed->unit);
+  const Method *method = placed->unit->method;
+  for (uint32_t i = 0; i < code->relocation_count; i++)
+    relocate(section, file, text, placed, &code_relocations(code)[i]);
+  const char *name =
+      arena_format(&section->arena, "%s.%s", class_external_name(&section->arena, method->owner), method->name);
+  object_file_define(file, name, text, placed->offset + code->entry, code->size - code->entry, false);
+}
+
+static void write_stub(const CodeSection *section, ObjectFile *file, ObjectSection *text, const Stub *stub) {
+  CodePiece piece = target_bridge_stub();
+  const Symbol *symbol = stub->symbol;
+  Bridge bridge = {image_class_address(section->image, symbol->method->owner), symbol->method->index,
+                   symbol->kind == SYMBOL_BRIDGE ? (uint16_t)symbol->number : BRIDGE_WHOLE_METHOD};
+  memcpy(section->bytes.data + stub->offset + piece.size, &bridge, sizeof bridge);
+  object_section_relocate(text, stub->offset + piece.relocation.offset, piece.relocation.type,
+                          object_file_import(file, piece.runtime_name), piece.relocation.addend);
+}
+
+ObjectSymbol code_section_write(CodeSection *code, ObjectFile *file) {
+  ObjectSection *text =
+      object_file_add_section(file, ".text.java", SECTION_CODE, SECTION_ALIGNMENT, buffer_bytes(&code->bytes));
+  SiteTableBuilder *sites = sites_new(code->image);
+  VECTOR_EACH (placed, &code->units) {
+    write_unit(code, file, text, placed);
+    sites_add(sites, placed->unit, placed->offset);
+  }
+  VECTOR_EACH (stub, &code->stubs) write_stub(code, file, text, stub);
+  sites_write(sites, file, object_section_symbol(text), (uint32_t)code->bytes.size);
+  return object_section_symbol(text);
+}

@@ -1,0 +1,228 @@
+#include "compiler/reach/reach.h"
+
+#include "compiler/driver/files.h"
+#include "compiler/image/address_map.h"
+#include "compiler/image/base_heap.h"
+#include "compiler/ir/vm_queries.h"
+#include "compiler/opt/guess.h"
+#include "compiler/opt/hints.h"
+#include "runtime/class/known.h"
+#include "runtime/class/loader.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+
+typedef VECTOR(Method *) MethodList;
+
+typedef struct {
+  VECTOR(Class *) instantiated; // The class itself and its subtypes.
+  MethodList dispatched;        // Its methods that are called virtually.
+  bool is_instantiated, is_initialized, is_named;
+} Type;
+
+// The methods of one `cut` line wait here until the application calls into it.
+typedef struct {
+  bool is_lifted;
+  MethodList held;
+} Cut;
+
+struct Reach {
+  AddressMap seen, dispatched, type_numbers;
+  VECTOR(Type *) types;
+  MethodList methods;
+  uint32_t next;
+  Cut *cuts;
+  bool *has_met;           // For each `when` line.
+  Map application_classes; // By the names that Class.forName takes.
+  Arena arena;
+};
+
+static Type *type_of(Reach *reach, const Class *class) {
+  if (!address_map_get(&reach->type_numbers, class)) {
+    VECTOR_PUSH(&reach->types, ARENA_NEW(&reach->arena, Type, 1));
+    address_map_put(&reach->type_numbers, class, reach->types.count);
+  }
+  return reach->types.items[address_map_get(&reach->type_numbers, class) - 1];
+}
+
+static void admit(Reach *reach, Method *method) {
+  const HintLines *cuts = &hints()->cuts;
+  for (uint32_t i = 0; i < cuts->count && class_is_library(method->owner); i++) {
+    if (reach->cuts[i].is_lifted || !method_matches(&cuts->items[i], method)) continue;
+    VECTOR_PUSH(&reach->cuts[i].held, method);
+    return;
+  }
+  VECTOR_PUSH(&reach->methods, method);
+}
+
+static void reach_call(Reach *reach, Method *method) {
+  if (!method || method->access & ACC_ABSTRACT || address_map_get(&reach->seen, method)) return;
+  address_map_put(&reach->seen, method, 1);
+  admit(reach, method);
+}
+
+// The first pattern of a line is its way in.
+static void lift_cuts(Reach *reach, const Method *called) {
+  const HintLines *cuts = &hints()->cuts;
+  for (uint32_t i = 0; i < cuts->count; i++) {
+    Cut *cut = &reach->cuts[i];
+    if (cut->is_lifted || !method_matches(&(TextList){cuts->items[i].items, 1, 1}, called)) continue;
+    cut->is_lifted = true;
+    VECTOR_EACH (method, &cut->held) admit(reach, *method);
+  }
+}
+
+static void reach_dispatch(Reach *reach, Method *method) {
+  if (address_map_get(&reach->dispatched, method)) return;
+  address_map_put(&reach->dispatched, method, 1);
+  Type *type = type_of(reach, method->owner);
+  VECTOR_PUSH(&type->dispatched, method);
+  VECTOR_EACH (class, &type->instantiated) reach_call(reach, method_select(*class, method));
+}
+
+static void add_instance(Reach *reach, const Class *supertype, Class *class) {
+  if (!supertype) return;
+  Type *type = type_of(reach, supertype);
+  if (type->instantiated.count && type->instantiated.items[type->instantiated.count - 1] == class) return;
+  VECTOR_PUSH(&type->instantiated, class);
+  VECTOR_EACH (method, &type->dispatched) reach_call(reach, method_select(class, *method));
+  add_instance(reach, supertype->super, class);
+  for (uint32_t i = 0; i < supertype->interface_count; i++) add_instance(reach, supertype->interfaces[i], class);
+}
+
+void reach_instantiate(Reach *reach, Class *class) {
+  Type *type = type_of(reach, class);
+  if (type->is_instantiated || class->access & (ACC_ABSTRACT | ACC_INTERFACE) || !class_has_symbol(class)) return;
+  type->is_instantiated = true;
+  add_instance(reach, class, class);
+}
+
+static void reach_initialize(Reach *reach, Class *class) {
+  Type *type = class ? type_of(reach, class) : NULL;
+  if (!type || type->is_initialized) return;
+  type->is_initialized = true;
+  if (base_heap_is_initialized(class)) return;
+  if (class->flags & CLASS_HAS_INITIALIZER) reach_call(reach, &class_members(class)->methods[class->initializer_index]);
+  reach_initialize(reach, class->super);
+  for (uint32_t i = 0; i < class->interface_count; i++)
+    if (class->interfaces[i]->flags & CLASS_HAS_DEFAULTS) reach_initialize(reach, class->interfaces[i]);
+}
+
+// A method that something calls which the compiler cannot see.
+static void reach_root(Reach *reach, Method *method) {
+  if (method->access & ACC_STATIC || method->flags & METHOD_CONSTRUCTOR) reach_initialize(reach, method->owner);
+  if (method->flags & METHOD_CONSTRUCTOR) reach_instantiate(reach, method->owner);
+  if (method->slot != NO_SLOT) reach_dispatch(reach, method);
+  if (strcmp(method->name, "<clinit>") != 0) reach_call(reach, method);
+}
+
+static void reach_members(Reach *reach, Class *class, const char *pattern) {
+  ClassMembers *members = class_members(class);
+  for (Method *method = members->methods; method < members->methods + members->method_count; method++)
+    if (fnmatch(pattern, method->name, 0) == 0) reach_root(reach, method);
+}
+
+// Reflection on a class of the application can go on to its supertypes, and to the types of its fields.
+static void reach_by_name(Reach *reach, Class *class) {
+  while (class && class_is_array(class)) class = class_element(class);
+  if (!class || class_is_library(class) || type_of(reach, class)->is_named) return;
+  type_of(reach, class)->is_named = true;
+  reach_members(reach, class, "*");
+  reach_by_name(reach, class->super);
+  const ClassMembers *members = class_members(class);
+  for (const Field *field = members->fields; field < members->fields + members->field_count; field++)
+    if (field->kind == 'L' && !(field->access & (ACC_STATIC | ACC_SYNTHETIC)))
+      reach_by_name(reach, query_type(class, field->descriptor));
+}
+
+// "class.pattern", or "class" for its constructors. A class of a module that the program lacks is passed over.
+static void reach_hinted(Reach *reach, const char *word) {
+  const char *dot = strchr(word, '.');
+  Class *class = query_class_named(loader_builtin(LOADER_APP),
+                                   arena_copy(&reach->arena, word, dot ? (size_t)(dot - word) : strlen(word)));
+  if (class) reach_members(reach, class, dot ? dot + 1 : "<init>");
+}
+
+static void meet_conditions(Reach *reach, const Method *method) {
+  const HintLines *lines = &hints()->conditional_roots;
+  for (uint32_t i = 0; i < lines->count; i++) {
+    const TextList *words = &lines->items[i];
+    if (reach->has_met[i] || !method_matches(&(TextList){words->items, 1, 1}, method)) continue;
+    reach->has_met[i] = true;
+    for (uint32_t word = 1; word < words->count; word++) reach_hinted(reach, words->items[word]);
+  }
+}
+
+// The library's ways to its errors lead to much of it, and run seldom: only the exceptions' own code is compiled.
+static bool is_worth_following(const Unit *unit, const Edge *edge, const Class *target) {
+  return !edge->is_exceptional || !class_is_library(unit->method->owner) ||
+         class_is_subtype(target, CLASS("java/lang/Throwable"));
+}
+
+static void follow_edge(Reach *reach, const Unit *unit, const Edge *edge) {
+  const Symbol *symbol = unit->symbols.items[edge->symbol];
+  if (!is_worth_following(unit, edge, symbol->kind == SYMBOL_METHOD ? symbol->method->owner : symbol->class)) return;
+  switch (edge->kind) {
+  case EDGE_CALL: reach_call(reach, symbol->method); break;
+  case EDGE_DISPATCH: reach_dispatch(reach, symbol->method); break;
+  case EDGE_NEW: reach_instantiate(reach, symbol->class); break;
+  case EDGE_INITIALIZE: reach_initialize(reach, symbol->class); break;
+  case EDGE_NAME: reach_by_name(reach, symbol->class); break;
+  }
+}
+
+void reach_follow(Reach *reach, const Unit *unit) {
+  bool is_application = !class_is_library(unit->method->owner);
+  meet_conditions(reach, unit->method);
+  VECTOR_EACH (scope, &unit->scopes)
+    if (scope->parent) meet_conditions(reach, unit->symbols.items[scope->method]->method);
+  VECTOR_EACH (symbol, &unit->symbols) {
+    if (is_application && (*symbol)->kind == SYMBOL_METHOD) lift_cuts(reach, (*symbol)->method);
+    if (is_application && (*symbol)->kind == SYMBOL_STRING)
+      reach_by_name(reach, map_get(&reach->application_classes, (*symbol)->text));
+  }
+  VECTOR_EACH (edge, &unit->edges) follow_edge(reach, unit, edge);
+}
+
+Method *reach_next(Reach *reach) {
+  return reach->next < reach->methods.count ? reach->methods.items[reach->next++] : NULL;
+}
+
+// Lambdas are among the classes that a guess must know of.
+static void load_application_class(Reach *reach, const char *name) {
+  Class *class = query_class_named(loader_builtin(LOADER_APP), name);
+  if (!class || class_is_library(class)) return;
+  map_put(&reach->application_classes, class_external_name(&reach->arena, class), class);
+  guess_add_class(class);
+  const ClassFile *file = class_members(class)->file;
+  for (uint16_t i = 1; i < file->constant_count && file->bootstrap_count; i++) {
+    const Method *factory = file->constants[i].tag == CONSTANT_INVOKE_DYNAMIC ? query_call_site(class, i) : NULL;
+    if (factory && factory->owner->interface_count) guess_add_class(factory->owner);
+  }
+}
+
+static void reach_known_methods(Reach *reach) {
+  size_t count = 0;
+  const Known *all = known_all(&count);
+  for (const Known *known = all; known < all + count; known++)
+    if (known->kind == KNOWN_METHOD && known->answer.class)
+      reach_root(reach, &class_members(low_pointer(known->answer.class))->methods[known->answer.index]);
+}
+
+Reach *reach_new(const Inputs *inputs) {
+  Reach *reach = must_allocate(sizeof *reach);
+  reach->cuts = ARENA_NEW(&reach->arena, Cut, hints()->cuts.count);
+  reach->has_met = ARENA_NEW(&reach->arena, bool, hints()->conditional_roots.count);
+  VECTOR_EACH (name, &inputs->application_classes) load_application_class(reach, *name);
+  VECTOR_EACH (line, &hints()->roots) {
+    VECTOR_EACH (word, line) reach_hinted(reach, *word);
+  }
+  // An instance main method needs the constructor, and may be inherited.
+  for (Class *class = query_class_named(loader_builtin(LOADER_APP), archive_program().main_class); class;
+       class = class->super) {
+    reach_members(reach, class, "main");
+    if (!(class->flags & CLASS_HAS_MAIN)) reach_members(reach, class, "<init>");
+  }
+  reach_known_methods(reach);
+  return reach;
+}
