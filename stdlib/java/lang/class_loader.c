@@ -48,7 +48,7 @@ static Object *define_from_array(Object *loader, Object *name, ByteArray *bytes,
 
 static Object *define_from_direct_buffer(Object *loader, Object *name, Object *buffer, jint offset, jint length,
                                          Object *domain, Object *) {
-  ROOT(buffer);
+  ROOT(buffer); // Its memory is freed when it dies.
   const uint8_t *address = FIELD_AT(const uint8_t *, buffer, FIELD("java/nio/Buffer", "address"));
   return define_named(loader, name, (Bytes){address + offset, (size_t)length}, domain);
 }
@@ -109,6 +109,14 @@ static Object *for_name(Object *name, jboolean initialize, Object *loader, Objec
   return class_mirror(class);
 }
 
+// Delegates as the Java method does, without its lock for each name, and can say when a module was left out.
+static Object *load_builtin(Object *loader, Object *name, jboolean) {
+  REQUIRE_NON_NULL(name);
+  if (string_length(name) == 0 || string_char_at(name, 0) != '[') return for_name(name, false, loader, NULL);
+  SCOPED_ARENA(arena);
+  throw_new("java/lang/ClassNotFoundException", "%s", string_to_utf8(&arena, name));
+}
+
 // Whether an -ea or -da option names a package, by ending in "...". Otherwise it names a class, or nothing.
 static bool names_package(const char *option) {
   return strlen(option) > strlen("...") && strcmp(option + strlen(option) - strlen("..."), "...") == 0;
@@ -160,6 +168,7 @@ NATIVE(OWNER, "defineClass2",
 NATIVE(OWNER, "findBootstrapClass", "(" STRING_TYPE ")" CLASS_TYPE, find_bootstrap_class, NATIVE_PURE);
 NATIVE(OWNER, "findLoadedClass0", "(" STRING_TYPE ")" CLASS_TYPE, find_loaded_class, 0);
 NATIVE(OWNER, "retrieveDirectives", "()L" DIRECTIVES ";", retrieve_directives, 0);
+NATIVE(BUILTIN, "loadClass", "(" STRING_TYPE "Z)" CLASS_TYPE, load_builtin, NATIVE_REPLACES);
 NATIVE(BUILTIN, "findClassOnClassPathOrNull", "(" STRING_TYPE ")" CLASS_TYPE, find_on_class_path, NATIVE_REPLACES);
 NATIVE(BUILTIN, "findClassInModuleOrNull", "(L" BUILTIN "$LoadedModule;" STRING_TYPE ")" CLASS_TYPE, find_in_module,
        NATIVE_REPLACES);

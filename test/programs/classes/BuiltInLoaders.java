@@ -21,6 +21,13 @@ public class BuiltInLoaders {
             for (String name : List.of("BuiltInLoaders$Late", "[[Ljava.sql.Date;", "java/lang/String", "a.Absent",
                     "[La.Absent;", "int", "[[I", "[V", "[", "[L;", "[Ljava.lang.String", ""))
                 find(name, loader);
+        for (String name : List.of("[I", "java/lang/String", "a.Absent", "")) {
+            try {
+                System.out.println(app.loadClass(name));
+            } catch (ClassNotFoundException e) {
+                System.out.println(e);
+            }
+        }
         System.out.println(app.loadClass("BuiltInLoaders$Late") == Late.class);
         System.out.println(app.loadClass("java.sql.Date").getClassLoader() == platform);
 

@@ -1,6 +1,6 @@
 // Seeded hierarchies over two packages, with mixed access, abstract methods and competing defaults.
 // Each method returns its class's name, and every way of calling it is tried on every receiver.
-// Private methods are left out: HotSpot lets one hide an inherited default method, which JVMS 5.4.6 does not.
+// Interface methods never meet private or package-private ones: there HotSpot departs from JVMS 5.4.6, or crashes.
 import static java.lang.classfile.ClassFile.*;
 import static java.lang.constant.ConstantDescs.*;
 
@@ -25,15 +25,16 @@ public class RandomHierarchies {
         else type.withMethodBody("m", GIVES_NAME, access, code -> code.ldc(self.displayName()).areturn());
     }
 
-    static byte[] build(ClassDesc self, ClassDesc parent, List<ClassDesc> interfaces) {
+    static byte[] build(ClassDesc self, ClassDesc parent, List<ClassDesc> interfaces, boolean withDefaults) {
+        int inPackage = withDefaults ? -1 : 0, inClass = withDefaults ? -1 : ACC_PRIVATE;
         boolean isInterface = parent == null;
         return ClassFile.of().build(self, type -> {
             type.withFlags(isInterface ? ACC_PUBLIC | ACC_INTERFACE | ACC_ABSTRACT : ACC_PUBLIC | ACC_SUPER);
             type.withInterfaceSymbols(interfaces.stream().filter(_ -> random.nextInt(4) == 0).toList());
             int access = isInterface
                     ? oneOf(-1, ACC_PUBLIC, ACC_PUBLIC, ACC_PUBLIC | ACC_ABSTRACT)
-                    : oneOf(-1, -1, -1, -1, 0, 0, ACC_PUBLIC, ACC_PROTECTED, ACC_PUBLIC | ACC_ABSTRACT);
-            if (access >= 0) declare(type, self, access);
+                    : oneOf(-1, -1, inPackage, inPackage, inPackage, inClass, ACC_PUBLIC, ACC_PROTECTED, ACC_PUBLIC | ACC_ABSTRACT);
+            if (access >= 0 && (withDefaults || !isInterface)) declare(type, self, access);
             Opcode call = isInterface ? Opcode.INVOKEINTERFACE : Opcode.INVOKEVIRTUAL;
             type.withMethodBody("call", PROBE, ACC_PUBLIC | ACC_STATIC,
                     code -> code.aload(0).checkcast(self).invoke(call, self, "m", GIVES_NAME, isInterface).areturn());
@@ -60,13 +61,13 @@ public class RandomHierarchies {
             List<ClassDesc> interfaces = new ArrayList<>();
             List<Class<?>> types = new ArrayList<>();
             for (int i = 0; i < INTERFACES; i++) {
-                types.add(loader.define(build(ClassDesc.of("p.I" + i), null, interfaces)));
+                types.add(loader.define(build(ClassDesc.of("p.I" + i), null, interfaces, round % 2 == 0)));
                 interfaces.add(ClassDesc.of("p.I" + i));
             }
             ClassDesc parent = CD_Object;
             for (int i = 0; i < CLASSES; i++) {
                 ClassDesc self = ClassDesc.of(random.nextBoolean() ? "p" : "q", "C" + i);
-                Class<?> type = loader.define(build(self, parent, interfaces));
+                Class<?> type = loader.define(build(self, parent, interfaces, round % 2 == 0));
                 types.add(type);
                 parent = self;
                 Object receiver = type.getConstructor().newInstance();
