@@ -119,6 +119,7 @@ public class LinkErrors {
     }
 
     static void constraints() {
+        System.out.println(Token.class); // The application loader has its own from here on.
         byte[] token = ClassFile.of().build(TOKEN, _ -> { });
         byte[] caller = runner(code -> code.invokestatic(LIBRARY, "token", MethodTypeDesc.of(TOKEN)));
         attempt("own class first", false, () -> {
