@@ -25,6 +25,7 @@ static struct {
   KeepList list;
   AddressMap kept, reset;  // Sets of classes, those that passed a trial included, and of fields.
   AddressMap set_at_start; // A set of classes.
+  AddressMap ran_at_start; // A set of methods.
   AddressMap states;       // From a class to its state in the image, plus one.
   VECTOR(const Field *) reset_instance_fields;
 } base;
@@ -70,8 +71,12 @@ static void boot(void *base_frame) {
 static void initialize(void *class) { class_initialize(class); }
 static void link_class(void *class) { class_link(class); }
 
-static void list_booted_class(Class *class, void *list) {
-  if (class->state == CLASS_INITIALIZED && class->flags & CLASS_HAS_INITIALIZER) VECTOR_PUSH((ClassList *)list, class);
+static void note_booted_class(Class *class, void *initialized) {
+  const ClassMembers *members = class_members(class);
+  for (const Method *method = members->methods; method < members->methods + members->method_count; method++)
+    if (method->interpreter_data) address_map_put(&base.ran_at_start, method, true);
+  if (class->state == CLASS_INITIALIZED && class->flags & CLASS_HAS_INITIALIZER)
+    VECTOR_PUSH((ClassList *)initialized, class);
 }
 
 static void index_list(void) {
@@ -93,7 +98,7 @@ static void initialize_kept_classes(void *) {
 void base_heap_build(void *base_frame) {
   boot(base_frame);
   ClassList booted = {0};
-  classes_each(list_booted_class, &booted);
+  classes_each(note_booted_class, &booted);
   boot_step(initialize_kept_classes);
   trials_start(&base.list);
   VECTOR_EACH (class, &base.list.kept)
@@ -148,6 +153,8 @@ ClassState base_heap_state(Class *class) {
 bool base_heap_is_initialized(Class *class) { return base_heap_state(class) == CLASS_INITIALIZED; }
 
 Class *base_heap_class(uint32_t index) { return index < base.list.kept.count ? base.list.kept.items[index] : NULL; }
+
+bool base_heap_ran_at_start(const Method *method) { return address_map_get(&base.ran_at_start, method); }
 
 bool base_heap_is_set_at_start(const Class *class) { return address_map_get(&base.set_at_start, class); }
 

@@ -19,6 +19,9 @@ bool base_heap_is_initialized(Class *class);
 // start-up. `holder` is the owner's mirror for a static field.
 bool base_heap_is_constant(const Object *holder, const Field *field);
 
+// Whether the boot of the compiler's VM ran the method, as that of a binary then probably does.
+bool base_heap_ran_at_start(const Method *method);
+
 // The rest serves the image writer.
 
 // The state in which the binary finds the class. Like base_heap_is_initialized, it links the class if it can.

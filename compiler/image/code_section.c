@@ -1,8 +1,11 @@
 #include "compiler/image/code_section.h"
 
 #include "compiler/image/address_map.h"
+#include "compiler/image/base_heap.h"
 #include "compiler/image/site_table.h"
+#include "compiler/ir/vm_queries.h"
 #include "compiler/llvm/target.h"
+#include "compiler/opt/hints.h"
 #include "runtime/base/buffer.h"
 #include "runtime/interp/interpreter.h"
 
@@ -66,12 +69,33 @@ static void add_referents(CodeSection *section, const Unit *unit) {
   }
 }
 
+// What runs at start-up lies together, so that it takes few page faults and little memory.
+static bool runs_early(const Method *method) {
+  VECTOR_EACH (line, &hints()->early)
+    if (method_matches(line, method)) return true;
+  return base_heap_ran_at_start(method);
+}
+
+static void place_units(CodeSection *section, Unit *const *units, uint32_t count, bool early) {
+  for (uint32_t i = 0; i < count; i++) {
+    bool is_placed = address_map_get(&section->entries, units[i]->method);
+    if (units[i]->code.data && !is_placed && (!early || runs_early(units[i]->method))) place_unit(section, units[i]);
+  }
+}
+
 CodeSection *code_section_new(Unit *const *units, uint32_t count, ImageWriter *image) {
   CodeSection *section = must_allocate(sizeof *section);
   section->image = image;
-  for (uint32_t i = 0; i < count; i++)
-    if (units[i]->code.data) place_unit(section, units[i]);
-  VECTOR_EACH (placed, &section->units) add_referents(section, placed->unit);
+  image_gather_early(image, true);
+  place_units(section, units, count, true);
+  uint32_t early_count = section->units.count;
+  image_gather_early(image, false);
+  place_units(section, units, count, false);
+  for (uint32_t i = 0; i < section->units.count; i++) {
+    image_gather_early(image, i < early_count);
+    add_referents(section, section->units.items[i].unit);
+  }
+  image_gather_early(image, false);
   // A call that never returns can be the last instruction, and its return address must still be inside.
   buffer_append(&section->bytes, NULL, 1);
   return section;

@@ -135,19 +135,21 @@ static void write_defined_bytes(ImageWriter *image, const ImageClass *entry) {
     copy->defined_bytes = low_pointer(place_copy(image, class->defined_bytes, class->defined_size, 1));
 }
 
-static void give_addresses(ImageWriter *image, bool written_early) {
-  VECTOR_EACH (entry, &image->classes) {
-    if (image_is_written_early(entry) != written_early) continue;
-    size_t size = offsetof(Class, vtable) + entry->original->vtable_length * sizeof(LowAddress);
-    entry->address = image_reserve(image, size, alignof(Class));
-  }
+static void give_address(ImageWriter *image, ImageClass *entry) {
+  size_t size = offsetof(Class, vtable) + entry->original->vtable_length * sizeof(LowAddress);
+  entry->address = image_reserve(image, size, alignof(Class));
 }
 
 void image_place_classes(ImageWriter *image) {
-  give_addresses(image, true);
-  give_addresses(image, false);
+  VECTOR(ImageClass *) ordered = {0};
+  for (ImageGroup group = 0; group < GROUP_COUNT; group++) {
+    VECTOR_EACH (entry, &image->classes)
+      if (entry->group == group) VECTOR_PUSH(&ordered, entry);
+  }
+  VECTOR_EACH (entry, &ordered) give_address(image, *entry);
   Shared shared = {0};
-  VECTOR_EACH (entry, &image->classes) write_class(image, &shared, entry);
+  VECTOR_EACH (entry, &ordered) write_class(image, &shared, *entry);
+  free(ordered.items);
   VECTOR_EACH (entry, &image->classes) write_defined_bytes(image, entry);
   address_map_free(&shared.tables);
   address_map_free(&shared.itables);

@@ -4,8 +4,13 @@
 #include "compiler/image/address_map.h"
 #include "compiler/image/image_writer.h"
 
+// Classes and objects are laid out in this order. A page that start-up writes costs a fault and a copy, and one that it
+// reads maps its neighbours too.
+typedef enum : uint8_t { GROUP_WRITTEN_EARLY, GROUP_READ_EARLY, GROUP_OTHER, GROUP_COUNT } ImageGroup;
+
 typedef struct {
   Class *original;
+  ImageGroup group;
   ClassState state; // When the binary starts.
   bool instantiated, has_code;
   LowAddress address;
@@ -16,6 +21,7 @@ typedef struct {
   // The object as it was when it was added, without what the image leaves out. Its references are still the originals.
   Object *copy;
   uint32_t size;
+  ImageGroup group;
   // For error messages: the object through which it was found, as an index plus one, and the offset in that.
   uint32_t holder, holder_offset;
   LowAddress address;
@@ -39,6 +45,7 @@ struct ImageWriter {
   AddressMap class_numbers, object_numbers; // From an original to its index plus one.
   AddressMap code_offsets;                  // From a Method to its offset plus one.
   VECTOR(Class *) instantiated;
+  bool gathers_early;
   NumberList pending; // Objects that are not yet copied.
   NumberList copied;  // The others, depth first, which keeps an object close to its parts.
 
@@ -64,11 +71,9 @@ void image_relocate(ImageWriter *image, void *place, RelocationBase base, uint32
 // Returns false, and stores 0, for a method without machine code.
 bool image_relocate_to_code(ImageWriter *image, LowAddress *place, const Method *method);
 
-// Null for a class that is not in the image.
+// Null for what is not in the image.
+ImageObject *image_object_entry(const ImageWriter *image, const Object *object);
 ImageClass *image_class_entry(const ImageWriter *image, const Class *class);
 
 // Gives each class its address, then fills in all but the mirrors and appends the tables that classes point to.
 void image_place_classes(ImageWriter *image);
-
-// Whether start-up is likely to write to the class or its mirror.
-bool image_is_written_early(const ImageClass *entry);

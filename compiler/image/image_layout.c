@@ -1,8 +1,6 @@
 // Gives the contents of the image their addresses, and makes the bytes of its section. That holds, in order: the Image,
-// the classes, what the classes point to, the heap, and the tables. What start-up is likely to write to comes first
-// among the classes and among the objects, because each page that is written costs a fault and a copy.
+// the classes, what the classes point to, the heap, and the tables.
 #include "compiler/driver/build_options.h"
-#include "compiler/image/base_heap.h"
 #include "compiler/image/image_contents.h"
 #include "runtime/heap/strings.h"
 #include "runtime/vm/image.h"
@@ -40,7 +38,7 @@ ImageClass *image_class_entry(const ImageWriter *image, const Class *class) {
   return number ? &image->classes.items[number - 1] : NULL;
 }
 
-static ImageObject *find_object(const ImageWriter *image, const Object *object) {
+ImageObject *image_object_entry(const ImageWriter *image, const Object *object) {
   uint32_t number = address_map_get(&image->object_numbers, object);
   return number ? &image->objects.items[number - 1] : NULL;
 }
@@ -54,7 +52,7 @@ LowAddress image_class_address(const ImageWriter *image, const Class *class) {
 
 LowAddress image_object_address(const ImageWriter *image, const Object *object) {
   if (!object) return 0;
-  const ImageObject *entry = find_object(image, object);
+  const ImageObject *entry = image_object_entry(image, object);
   if (!entry) fatal("an instance of %s is not in the image", object_class(object)->name);
   return entry->address;
 }
@@ -63,16 +61,12 @@ static Ref translated(const ImageWriter *image, Ref ref) {
   return ref_encode(low_pointer(image_object_address(image, ref_decode(ref))));
 }
 
-bool image_is_written_early(const ImageClass *entry) { return base_heap_is_set_at_start(entry->original); }
-
 static void place_objects(ImageWriter *image) {
-  VECTOR_EACH (class, &image->classes) {
-    ImageObject *mirror = find_object(image, class_mirror(class->original));
-    if (image_is_written_early(class)) mirror->address = image_reserve(image, mirror->size, OBJECT_ALIGNMENT);
-  }
-  VECTOR_EACH (index, &image->copied) {
-    ImageObject *object = &image->objects.items[*index];
-    if (!object->address) object->address = image_reserve(image, object->size, OBJECT_ALIGNMENT);
+  for (ImageGroup group = 0; group < GROUP_COUNT; group++) {
+    VECTOR_EACH (index, &image->copied) {
+      ImageObject *object = &image->objects.items[*index];
+      if (object->group == group) object->address = image_reserve(image, object->size, OBJECT_ALIGNMENT);
+    }
   }
 }
 
@@ -152,7 +146,7 @@ typedef struct {
 
 static Object *note_interned(RootVisitor *visitor, Object *string) {
   InternedStrings *strings = (InternedStrings *)visitor;
-  if (find_object(strings->image, string)) address_map_put(&strings->interned, string, true);
+  if (image_object_entry(strings->image, string)) address_map_put(&strings->interned, string, true);
   return string;
 }
 

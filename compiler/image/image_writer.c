@@ -10,6 +10,8 @@
 
 #include <stdlib.h>
 
+enum { GATHERED_DEPTH = 3 };
+
 typedef struct {
   NumberList *offsets;
   const char *object;
@@ -62,7 +64,8 @@ static const char *describe_path(ImageWriter *image, const ImageObject *object) 
 static void find_object(ImageWriter *image, Object *object, uint32_t holder, uint32_t holder_offset) {
   if (!object || address_map_get(&image->object_numbers, object)) return;
   VECTOR_PUSH(&image->pending, image->objects.count);
-  VECTOR_PUSH(&image->objects, (ImageObject){object, .holder = holder, .holder_offset = holder_offset});
+  VECTOR_PUSH(&image->objects,
+              (ImageObject){object, .group = GROUP_OTHER, .holder = holder, .holder_offset = holder_offset});
   address_map_put(&image->object_numbers, object, image->objects.count);
 }
 
@@ -81,7 +84,7 @@ static uint32_t find_class(ImageWriter *image, Class *class) {
   if (number) return number - 1;
   ClassState state = base_heap_state(class);
   uint32_t index = image->classes.count;
-  VECTOR_PUSH(&image->classes, (ImageClass){class, .state = state});
+  VECTOR_PUSH(&image->classes, (ImageClass){class, .group = GROUP_OTHER, .state = state});
   address_map_put(&image->class_numbers, class, index + 1);
 
   Class *related[] = {class->super, class_element(class), class->host};
@@ -128,14 +131,44 @@ static void copy_pending(ImageWriter *image) {
   free(offsets.items);
 }
 
+static void promote(ImageGroup *group, ImageGroup to) {
+  if (to < *group) *group = to;
+}
+
+// Takes along its small parts, such as the bytes of a string or the objects in a class's statics.
+static void gather_object(ImageWriter *image, const Object *object, unsigned depth) {
+  enum { LARGEST_PART = 512 };
+  ImageObject *entry = image_object_entry(image, object);
+  if (!entry || (depth < GATHERED_DEPTH && (entry->size > LARGEST_PART || is_mirror(object)))) return;
+  promote(&entry->group, GROUP_READ_EARLY);
+  promote(&image_class_entry(image, object_class(object))->group, GROUP_READ_EARLY);
+  if (depth == 0) return;
+  NumberList offsets = {0};
+  list_reference_offsets(&offsets, entry->copy);
+  VECTOR_EACH (offset, &offsets) gather_object(image, get_ref(entry->copy, *offset), depth - 1);
+  free(offsets.items);
+}
+
+static void gather_class(ImageWriter *image, Class *class, ImageGroup group) {
+  ImageObject *mirror = image_object_entry(image, class_mirror(class));
+  promote(&image_class_entry(image, class)->group, group);
+  if (mirror->group == GROUP_OTHER) gather_object(image, mirror->original, GATHERED_DEPTH);
+  promote(&mirror->group, group);
+}
+
+void image_gather_early(ImageWriter *image, bool on) { image->gathers_early = on; }
+
 void image_add_class(ImageWriter *image, Class *class) {
   find_class(image, class);
   copy_pending(image);
+  if (base_heap_is_set_at_start(class)) gather_class(image, class, GROUP_WRITTEN_EARLY);
+  if (image->gathers_early) gather_class(image, class, GROUP_READ_EARLY);
 }
 
 void image_add_object(ImageWriter *image, Object *object) {
   find_object(image, object, 0, 0);
   copy_pending(image);
+  if (image->gathers_early) gather_object(image, object, GATHERED_DEPTH);
 }
 
 Class *image_instantiated_class(const ImageWriter *image, uint32_t index) {
@@ -143,10 +176,9 @@ Class *image_instantiated_class(const ImageWriter *image, uint32_t index) {
 }
 
 void image_set_code(ImageWriter *image, Method *method, uint32_t offset) {
-  uint32_t index = find_class(image, method->owner);
-  image->classes.items[index].has_code = true;
+  image_add_class(image, method->owner);
+  image_class_entry(image, method->owner)->has_code = true;
   address_map_put(&image->code_offsets, method, offset + 1);
-  copy_pending(image);
 }
 
 ImageWriter *image_writer_new(void) {

@@ -7,8 +7,9 @@
 
 // Returns the words that a following line continues.
 static TextList *start_line(Hints *all, const char *verb) {
-  static const char *const VERBS[] = {"root", "when", "cut", "fast", "likely"};
-  HintLines *lists[] = {&all->roots, &all->conditional_roots, &all->cuts, &all->fast, &all->likely_lines};
+  static const char *const VERBS[] = {"root", "when", "cut", "lift", "early", "fast", "likely"};
+  HintLines *lists[] = {&all->roots, &all->conditional_roots, &all->cuts, &all->lifts, &all->early,
+                        &all->fast,  &all->likely_lines};
   for (size_t i = 0; i < COUNT_OF(VERBS); i++) {
     if (strncmp(verb, VERBS[i], strcspn(verb, " ")) != 0) continue;
     VECTOR_PUSH(lists[i], (TextList){0});

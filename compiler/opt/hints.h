@@ -9,7 +9,7 @@ typedef VECTOR(TextList) HintLines;
 
 typedef struct {
   Bytes text;
-  HintLines roots, conditional_roots, cuts, fast, likely_lines;
+  HintLines roots, conditional_roots, cuts, lifts, early, fast, likely_lines;
   Map likely; // From a class's name to that of its usual subclass, or to "none".
 } Hints;
 

@@ -32,6 +32,8 @@ struct Reach {
   MethodList methods;
   uint32_t next;
   Cut *cuts;
+  TextList lifted;         // The patterns of the `lift` lines that apply.
+  bool *has_lifted;        // For each of those lines.
   bool *has_met;           // For each `when` line.
   Map application_classes; // By the names that Class.forName takes.
   Arena arena;
@@ -49,6 +51,7 @@ static void admit(Reach *reach, Method *method) {
   const HintLines *cuts = &hints()->cuts;
   for (uint32_t i = 0; i < cuts->count && class_is_library(method->owner); i++) {
     if (reach->cuts[i].is_lifted || !method_matches(&cuts->items[i], method)) continue;
+    if (method_matches(&reach->lifted, method)) break;
     VECTOR_PUSH(&reach->cuts[i].held, method);
     return;
   }
@@ -61,14 +64,33 @@ static void reach_call(Reach *reach, Method *method) {
   admit(reach, method);
 }
 
+static void admit_again(Reach *reach, Cut *cut) {
+  MethodList held = cut->held;
+  cut->held = (MethodList){0};
+  VECTOR_EACH (method, &held) admit(reach, *method);
+  free(held.items);
+}
+
+static void lift_patterns(Reach *reach, const Method *called) {
+  const HintLines *lines = &hints()->lifts;
+  for (uint32_t i = 0; i < lines->count; i++) {
+    const TextList *words = &lines->items[i];
+    if (reach->has_lifted[i] || !method_matches(&(TextList){words->items, 1, 1}, called)) continue;
+    reach->has_lifted[i] = true;
+    VECTOR_EACH (word, words) VECTOR_PUSH(&reach->lifted, *word);
+    for (uint32_t cut = 0; cut < hints()->cuts.count; cut++) admit_again(reach, &reach->cuts[cut]);
+  }
+}
+
 // The first pattern of a line is its way in.
 static void lift_cuts(Reach *reach, const Method *called) {
+  lift_patterns(reach, called);
   const HintLines *cuts = &hints()->cuts;
   for (uint32_t i = 0; i < cuts->count; i++) {
     Cut *cut = &reach->cuts[i];
     if (cut->is_lifted || !method_matches(&(TextList){cuts->items[i].items, 1, 1}, called)) continue;
     cut->is_lifted = true;
-    VECTOR_EACH (method, &cut->held) admit(reach, *method);
+    admit_again(reach, cut);
   }
 }
 
@@ -212,6 +234,7 @@ static void reach_known_methods(Reach *reach) {
 Reach *reach_new(const Inputs *inputs) {
   Reach *reach = must_allocate(sizeof *reach);
   reach->cuts = ARENA_NEW(&reach->arena, Cut, hints()->cuts.count);
+  reach->has_lifted = ARENA_NEW(&reach->arena, bool, hints()->lifts.count);
   reach->has_met = ARENA_NEW(&reach->arena, bool, hints()->conditional_roots.count);
   VECTOR_EACH (name, &inputs->application_classes) load_application_class(reach, *name);
   VECTOR_EACH (line, &hints()->roots) {
