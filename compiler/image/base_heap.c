@@ -11,6 +11,8 @@
 #include "runtime/classfile/descriptor.h"
 #include "runtime/classfile/opcodes.h"
 #include "runtime/heap/heap.h"
+#include "runtime/interp/call.h"
+#include "runtime/interp/lower.h"
 #include "runtime/stack/throw.h"
 #include "runtime/vm/boot.h"
 #include "runtime/vm/options.h"
@@ -93,6 +95,9 @@ static void initialize_kept_classes(void *) {
   index_list();
   VECTOR_EACH (class, &base.list.kept) class_initialize(*class);
   VECTOR_EACH (class, &base.list.kept) trial_prepare_enum(*class);
+  // The first ServiceLoader of every run would build this.
+  call_java(METHOD("java/lang/ModuleLayer", "getServicesCatalog", "()Ljdk/internal/module/ServicesCatalog;"),
+            get_ref(class_mirror(CLASS("java/lang/System")), FIELD("java/lang/System", "bootLayer")));
 }
 
 void base_heap_build(void *base_frame) {
@@ -132,12 +137,14 @@ static bool initializer_can_run_early(Class *class) {
 }
 
 static ClassState decide_state(Class *class) {
+  trial_hash_mirror(class);
   if (class_is_array(class) || class->primitive) return CLASS_INITIALIZED;
   if (try_call(link_class, class)) return CLASS_LOADED;
   if (!trial_all_supertypes(class, base_heap_is_initialized)) return CLASS_LINKED;
   if (address_map_get(&base.kept, class)) return CLASS_INITIALIZED;
   bool initialized =
       class->flags & CLASS_HAS_INITIALIZER ? initializer_can_run_early(class) : !try_call(initialize, class);
+  if (initialized) lower_make_instance(class);
   return initialized ? CLASS_INITIALIZED : CLASS_LINKED;
 }
 

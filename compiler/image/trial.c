@@ -6,6 +6,7 @@
 #include "compiler/image/base_heap.h"
 #include "runtime/class/loader.h"
 #include "runtime/class/native.h"
+#include "runtime/classfile/descriptor.h"
 #include "runtime/heap/heap.h"
 #include "runtime/heap/layout.h"
 #include "runtime/heap/strings.h"
@@ -22,17 +23,20 @@ enum {
   LARGEST_RESULT = 64 << 10,     // In bytes, of the objects that its statics keep.
 };
 
-// The interpreter does not show stores to elements, so a foreign array is compared with a copy afterwards.
+// Part of a foreign object as it was before the trial. A trial leaves no trace in those, since which trials run depends
+// on what the compiler finds in its cache.
 typedef struct {
-  Object *array;
-  const Object *copy;
-} BorrowedArray;
+  void *place;
+  const void *copy;
+  size_t size;
+  bool is_cache; // Otherwise the trial fails if it has changed.
+} Saved;
 
 typedef struct {
   Class *class;
   Arena arena;
   AddressMap foreign;
-  VECTOR(BorrowedArray) arrays;
+  VECTOR(Saved) saved;
   VECTOR(Object *) results;
   size_t steps, array_elements, result_size;
   bool stopped;
@@ -94,6 +98,10 @@ static bool is_foreign(const Object *object) {
   return is_mirror(object) || is_string(object) || address_map_get(&trial->foreign, object);
 }
 
+static void save(void *place, size_t size, bool is_cache) {
+  VECTOR_PUSH(&trial->saved, (Saved){place, arena_copy(&trial->arena, place, size), size, is_cache});
+}
+
 // Arrays are taken to be constant down to this depth. The program could have changed any other by now.
 static void mark_foreign(Object *object, unsigned constant_depth) {
   if (!object || is_foreign(object)) return;
@@ -101,7 +109,7 @@ static void mark_foreign(Object *object, unsigned constant_depth) {
   address_map_put(&trial->foreign, object, true);
   if (!is_array(object) || array_length(object) == 0) return;
   require(constant_depth > 0);
-  VECTOR_PUSH(&trial->arrays, (BorrowedArray){object, arena_copy(&trial->arena, object, object_size(object))});
+  save(object + 1, object_size(object) - sizeof(Object), false); // The watcher does not see stores to elements.
   for (jint i = 0; object_class(object)->layout == LAYOUT_REF_ARRAY && i < array_length(object); i++)
     mark_foreign(array_get((RefArray *)object, i), constant_depth - 1);
 }
@@ -141,8 +149,9 @@ static void watch_field(const Field *field, Object *holder, bool is_write) {
   if (is_static ? field->owner == trial->class || field->owner->flags & CLASS_GENERATED : !is_foreign(holder)) return;
   bool is_shared = address_map_get(&allowed, field);
   if (is_write) {
-    // Strings count as foreign even while they are being constructed.
-    require((is_shared && !is_static) || is_string(holder));
+    if (is_string(holder)) return; // It is being constructed, or caches its hash as the image does anyway.
+    require(is_shared && !is_static);
+    save((char *)holder + field->offset, 1U << kind_shift(field->kind), true);
     return;
   }
   require(is_shared || (field->access & ACC_FINAL && base_heap_is_constant(holder, field)));
@@ -154,11 +163,17 @@ static void watch_field(const Field *field, Object *holder, bool is_write) {
   mark_foreign(get_ref(holder, field->offset), constant_depth_of(field));
 }
 
+void trial_hash_mirror(const Class *class) {
+  Object *mirror = class_mirror(class);
+  if (!(mirror->status >> STATUS_HASH_SHIFT))
+    mirror->status |= (hash_text(HASH_SEED, class->name) | 1) << STATUS_HASH_SHIFT;
+}
+
 // A hash that is drawn for a foreign object would depend on the order of the trials.
-static void check_hashed(Object *object) {
-  if (!object || !is_foreign(object) || object->status >> STATUS_HASH_SHIFT) return;
-  require(is_mirror(object));
-  object->status |= (hash_text(HASH_SEED, mirror_class(object)->name) | 1) << STATUS_HASH_SHIFT;
+static void check_hashed(const Object *object) {
+  if (!object || !is_foreign(object)) return;
+  if (is_mirror(object)) trial_hash_mirror(mirror_class(object));
+  require(object->status >> STATUS_HASH_SHIFT);
 }
 
 static bool is_named(const Method *method, const char *name) { return strcmp(method->name, name) == 0; }
@@ -217,13 +232,13 @@ static void run(void *) {
   check_results();
 }
 
-// Returns whether none had changed.
-static bool restore_borrowed_arrays(void) {
+// Returns whether only caches had changed.
+static bool restore_saved(void) {
   bool unchanged = true;
-  VECTOR_EACH (borrowed, &trial->arrays) {
-    size_t size = object_size(borrowed->array) - sizeof(Object);
-    unchanged &= memcmp(borrowed->array + 1, borrowed->copy + 1, size) == 0;
-    memcpy(borrowed->array + 1, borrowed->copy + 1, size);
+  for (uint32_t i = trial->saved.count; i-- > 0;) {
+    const Saved *saved = &trial->saved.items[i];
+    unchanged &= saved->is_cache || memcmp(saved->place, saved->copy, saved->size) == 0;
+    memcpy(saved->place, saved->copy, saved->size);
   }
   return unchanged;
 }
@@ -231,22 +246,24 @@ static bool restore_borrowed_arrays(void) {
 bool trial_initialize(Class *class) {
   Trial *outer = trial, self = {.class = class};
   Object *mirror = class_mirror(class);
-  const Object *prepared = arena_copy(&self.arena, mirror, object_size(mirror));
+  char *statics = (char *)mirror + object_class(mirror)->instance_size;
+  size_t statics_size = object_size(mirror) - object_class(mirror)->instance_size;
+  const char *prepared = arena_copy(&self.arena, statics, statics_size);
   uint32_t outer_hash_state = current_thread->hash_state;
   current_thread->hash_state = hash_text(HASH_SEED, class->name) | 1;
   trial = &self;
   bool passed = !try_call(run, NULL) && !self.stopped;
-  passed &= restore_borrowed_arrays();
+  passed &= restore_saved();
   trial = outer;
   current_thread->hash_state = outer_hash_state;
   if (!passed) {
-    // The mirror's own prefix stays, since it holds the class's resolved constants.
-    memcpy((Mirror *)mirror + 1, (const Mirror *)prepared + 1, object_size(mirror) - sizeof(Mirror));
+    memcpy(statics, prepared, statics_size);
+    FIELD_AT(Ref, mirror, FIELD("java/lang/Class", "enumConstants")) = 0;
     class->state = CLASS_LINKED;
   }
   arena_free(&self.arena);
   address_map_free(&self.foreign);
-  free(self.arrays.items);
+  free(self.saved.items);
   free(self.results.items);
   return passed;
 }

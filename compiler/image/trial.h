@@ -21,3 +21,6 @@ bool trial_all_supertypes(Class *class, bool (*test)(Class *supertype));
 // For an initialised enum: fills the cache that EnumSet and EnumMap would fill by reflection, and gives the constants
 // their hashes. Does nothing for another class.
 void trial_prepare_enum(Class *class);
+
+// Gives the class's mirror an identity hash, if it has none, that depends only on its name.
+void trial_hash_mirror(const Class *class);

@@ -118,6 +118,11 @@ static EntryRecord record_of(Packer *packer, const PathClass *class) {
       .kind = entry->kind, .position = position, .size = entry->size, .packed_size = entry->packed_size};
 }
 
+static void index_service(ArchiveBuilder *builder, uint16_t origin, const char *name) {
+  if (text_after(name, SERVICES_FOLDER))
+    archive_builder_add_entry(builder, name, (EntryRecord){.kind = ENTRY_OMITTED, .origin = origin});
+}
+
 void class_path_pack(const ClassPath *path, ArchiveBuilder *builder) {
   Packer packer = {.builder = builder};
   uint32_t next_class = 0;
@@ -128,6 +133,8 @@ void class_path_pack(const ClassPath *path, ArchiveBuilder *builder) {
     else
       embed(&packer, element->virtual_path, element->jar.bytes);
     uint16_t origin = archive_builder_add_origin(builder, ORIGIN_CLASS_PATH, element->loader, element->virtual_path);
+    VECTOR_EACH (entry, &element->jar.entries) index_service(builder, origin, entry->name);
+    VECTOR_EACH (file, &element->files) index_service(builder, origin, file->name);
     while (next_class < path->classes.count && path->classes.items[next_class]->element == element) {
       const PathClass *class = path->classes.items[next_class++];
       EntryRecord record = record_of(&packer, class);

@@ -77,7 +77,7 @@ static void lift_patterns(Reach *reach, const Method *called) {
     const TextList *words = &lines->items[i];
     if (reach->has_lifted[i] || !method_matches(&(TextList){words->items, 1, 1}, called)) continue;
     reach->has_lifted[i] = true;
-    VECTOR_EACH (word, words) VECTOR_PUSH(&reach->lifted, *word);
+    for (uint32_t word = 1; word < words->count; word++) VECTOR_PUSH(&reach->lifted, words->items[word]);
     for (uint32_t cut = 0; cut < hints()->cuts.count; cut++) admit_again(reach, &reach->cuts[cut]);
   }
 }

@@ -79,6 +79,8 @@ static ArchiveEntry find_by_origin(const char *name, OriginKind kind) {
 
 ArchiveEntry archive_find_file(const char *path) { return find_by_origin(path, ORIGIN_FILES); }
 
+bool archive_has_service_file(const char *name) { return find_by_origin(name, ORIGIN_CLASS_PATH) != ARCHIVE_NONE; }
+
 const char *archive_omitted_module(const char *class_name) {
   const char *slash = strrchr(class_name, '/');
   if (!slash) return NULL;

@@ -24,6 +24,10 @@ ArchiveEntry archive_find_resource(const char *module, const char *path);
 // A file or directory, by its normalised absolute path under VIRTUAL_ROOT.
 ArchiveEntry archive_find_file(const char *path);
 
+// Whether a jar or folder of the application has a file of this name, which starts with SERVICES_FOLDER.
+#define SERVICES_FOLDER "META-INF/services/"
+bool archive_has_service_file(const char *name);
+
 // The result is in the archive itself or in the arena. Its `data` is null if an application's entry is damaged.
 Bytes archive_read(Arena *arena, ArchiveEntry entry);
 bool archive_is_directory(ArchiveEntry entry);

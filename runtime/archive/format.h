@@ -13,7 +13,7 @@ typedef enum : uint8_t {
   ENTRY_IN_BLOCK,  // `size` bytes at `within` of the zstd frame of `packed_size` bytes at `position`.
   ENTRY_DAMAGED,   // A jar lists it, but it cannot be read.
   ENTRY_DIRECTORY, // At `position`, the numbers of its `size` children.
-  ENTRY_OMITTED,   // No contents: the name is a package of a module that was left out.
+  ENTRY_OMITTED,   // No contents: a package of a module that was left out, or a class path's service file.
 } EntryKind;
 
 typedef struct {

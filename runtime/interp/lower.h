@@ -8,3 +8,6 @@
 // and result. Its class still needs initialising. Null where only java.lang.invoke can link the site: another
 // bootstrap, or arguments that it would refuse. May collect, and throws what resolving the arguments throws.
 Method *lower_call_site(Class *host, uint16_t index);
+
+// For the compiler's VM: if this initialised class is that of a lambda which captures nothing, makes its one instance.
+void lower_make_instance(Class *class);

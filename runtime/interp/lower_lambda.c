@@ -2,6 +2,8 @@
 #include "runtime/class/loader.h"
 #include "runtime/class/resolve.h"
 #include "runtime/classfile/descriptor.h"
+#include "runtime/heap/heap.h"
+#include "runtime/interp/lower.h"
 #include "runtime/interp/lower_site.h"
 
 #define OBJECT "Ljava/lang/Object;"
@@ -224,6 +226,13 @@ static void add_shared_entry(const Lambda *lambda) {
   emit_with_class(builder, OP_CHECKCAST, builder->name);
   emit(builder, OP_ARETURN);
   class_builder_end_method(builder, 2);
+}
+
+void lower_make_instance(Class *class) {
+  const Field *field = class->flags & CLASS_GENERATED ? class_declared_field(class, "instance", OBJECT) : NULL;
+  if (!field || get_ref(class_mirror(class), field->offset)) return;
+  Object *instance = heap_new(class);
+  set_ref(class_mirror(class), field->offset, instance);
 }
 
 static void add_capturing_entry(const Lambda *lambda) {

@@ -199,6 +199,12 @@ const char *options_apply(VmOptions *options, const char *option) {
   return apply_other(options, option);
 }
 
+const char *options_find_property(const char *prefix) {
+  const char *rest = NULL;
+  VECTOR_EACH (property, &vm_options.properties) rest = after(*property, prefix) ?: rest;
+  return rest;
+}
+
 const char *options_conflict(const VmOptions *options) {
   if (options->maximum_heap && options->initial_heap > options->maximum_heap)
     return "the initial heap size (-Xms) is larger than the maximum (-Xmx)";

@@ -28,5 +28,8 @@ bool options_takes_next_word(const char *option);
 // Null, or why the options cannot hold together.
 const char *options_conflict(const VmOptions *options);
 
+// What follows `prefix` in the last of the properties in `vm_options` that starts with it, or null.
+const char *options_find_property(const char *prefix);
+
 // Fills `vm_options` from the archive and the environment. Ends the process, with a message, on a refused option.
 void options_load(void);

@@ -16,8 +16,6 @@
 
 #define STATIC_FIELD(type, class_name, name) FIELD_AT(type, class_mirror(CLASS(class_name)), FIELD(class_name, name))
 
-#define OLD_CODES "java.locale.useOldISOCodes="
-
 enum { MODULES_READY = 2 }; // A level of jdk.internal.misc.VM.
 
 // The classes that read these were initialised at build time.
@@ -31,18 +29,11 @@ static const char *const fixed_properties[] = {
     "org.openjdk.java.util.stream.tripwire=",
 };
 
-static bool starts_with(const char *text, const char *prefix) { return strncmp(text, prefix, strlen(prefix)) == 0; }
-
-static bool has_property(const char *prefix) {
-  VECTOR_EACH (property, &vm_options.properties)
-    if (starts_with(*property, prefix)) return true;
-  return false;
-}
-
 static void warn_of_fixed_properties(void) {
-  VECTOR_EACH (property, &vm_options.properties)
-    for (size_t i = 0; i < COUNT_OF(fixed_properties); i++)
-      if (starts_with(*property, fixed_properties[i])) fprintf(stderr, "Warning: -D%s has no effect\n", *property);
+  for (size_t i = 0; i < COUNT_OF(fixed_properties); i++) {
+    const char *rest = options_find_property(fixed_properties[i]);
+    if (rest) fprintf(stderr, "Warning: -D%s%s has no effect\n", fixed_properties[i], rest);
+  }
 }
 
 // It decides only the order in which Set.of and Map.of iterate, so their tables stay valid.
@@ -66,10 +57,8 @@ static void handle_shutdown_signals(void) {
 }
 
 static void choose_locale(void) {
-  VECTOR_EACH (property, &vm_options.properties)
-    if (starts_with(*property, OLD_CODES))
-      STATIC_FIELD(jboolean, "sun/util/locale/BaseLocale", "OLD_ISO_CODES") =
-          strcasecmp(*property + strlen(OLD_CODES), "true") == 0;
+  const char *old_codes = options_find_property("java.locale.useOldISOCodes=");
+  if (old_codes) STATIC_FIELD(jboolean, "sun/util/locale/BaseLocale", "OLD_ISO_CODES") = !strcasecmp(old_codes, "true");
   Object *locale = call_java(METHOD("java/util/Locale", "initDefault", "()Ljava/util/Locale;")).l;
   ref_store(&STATIC_FIELD(Ref, "java/util/Locale", "defaultLocale"), locale);
 }
@@ -95,6 +84,6 @@ void image_resume_library(void *) {
   handle_shutdown_signals();
   choose_locale();
   call_java(METHOD("jdk/internal/misc/VM", "initLevel", "(I)V"), MODULES_READY);
-  if (has_property("jdk.module.")) apply_module_options();
+  if (options_find_property("jdk.module.")) apply_module_options();
   call_java(METHOD("java/lang/System", "initPhase3", "()V"));
 }
