@@ -69,6 +69,15 @@ static Node *fold_new_array(Function *function, Node *call) {
   return array;
 }
 
+// Unsafe.objectFieldOffset(Class, String), which at run time would parse the class's file.
+static Node *fold_field_offset(Function *function, Node *call) {
+  Class *class = constant_class(call->inputs[1]);
+  const Node *name = ir_origin(call->inputs[2]);
+  if (!class || name->op != IR_OBJECT || name->symbol->kind != SYMBOL_STRING) return call;
+  const Field *field = class_declared_field(class, name->symbol->text, NULL);
+  return field ? ir_constant(function, TYPE_I64, field->offset) : call;
+}
+
 Node *fold_call(Function *function, Node *node) {
   if (node->op != IR_CALL) devirtualize(node);
   if (node->op != IR_CALL) return node;
@@ -79,6 +88,9 @@ Node *fold_call(Function *function, Node *node) {
   if ((method->owner == CLASS("java/lang/reflect/Array") && strcmp(method->name, "newArray") == 0) ||
       (method->owner == CLASS("jdk/internal/misc/Unsafe") && strcmp(method->name, "allocateUninitializedArray0") == 0))
     return fold_new_array(function, node);
+  if (method->owner == CLASS("jdk/internal/misc/Unsafe") && strcmp(method->name, "objectFieldOffset") == 0 &&
+      node->input_count == 3)
+    return fold_field_offset(function, node);
   if (method->owner == CLASS("java/lang/Object") && strcmp(method->name, "clone") == 0)
     node->facts = node->inputs[0]->facts;
   return node;
