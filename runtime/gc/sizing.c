@@ -1,5 +1,6 @@
 #include "runtime/gc/sizing.h"
 
+#include "runtime/base/clock.h"
 #include "runtime/base/machine.h"
 #include "runtime/vm/options.h"
 
@@ -17,7 +18,8 @@ enum : size_t {
   LARGEST_EDEN = 768 * MB,
   SMALLEST_OLD_GROWTH = 24 * MB,
 };
-enum { DEFAULT_SURVIVOR_RATIO = 4, DEFAULT_TENURING_AGE = 6, CALM_PAUSES_TO_SHRINK = 16 };
+enum { DEFAULT_SURVIVOR_RATIO = 4, DEFAULT_TENURING_AGE = 6 };
+enum : jlong { FRESH_NANOS_PER_KB = 400, LONG_PAUSE = 60 * NANOS_PER_MILLI, CALM_PERIOD = 5 * NANOS_PER_SECOND };
 
 static size_t maximum;
 static bool maximum_is_final;
@@ -130,21 +132,26 @@ bool sizing_fits(size_t size, bool use_reserve) {
 // The share of the time, in thousandths, that pauses may take before eden grows. Memory gets dearer as it does.
 static jlong tolerated_share(void) {
   if (wanted_eden < 32 * MB) return 20;
-  return wanted_eden < 256 * MB ? 50 : 150;
+  return wanted_eden < 128 * MB ? 50 : 100;
 }
 
+// Fresh pages cost time too. So eden is judged only once pauses have cost as much as doubling it would, and a single
+// slow one, or a short program, leaves it small.
 void sizing_note_pause(jlong start, jlong end) {
-  static jlong last_end;
-  static unsigned calm_pauses;
-  jlong share = last_end ? (end - start) * 1000 / (end - last_end + 1) : 0;
-  last_end = end;
-  calm_pauses = share < tolerated_share() / 8 ? calm_pauses + 1 : 0;
-  if (share > tolerated_share()) {
-    wanted_eden = MIN(wanted_eden * (share > 8 * tolerated_share() && wanted_eden < 32 * MB ? 4 : 2), largest_eden);
-  } else if (calm_pauses == CALM_PAUSES_TO_SHRINK) {
-    calm_pauses = 0;
+  static jlong period_start, paused;
+  if (!period_start) period_start = start;
+  paused += end - start;
+  bool costly = paused >= (jlong)(wanted_eden / KB) * FRESH_NANOS_PER_KB;
+  if (!costly && end - period_start < CALM_PERIOD) return;
+  jlong share = paused * 1000 / (end - period_start + 1);
+  // Pauses this long come from objects that live on, and a larger eden would only lengthen them.
+  bool futile = wanted_eden >= 32 * MB && end - start > LONG_PAUSE;
+  if (share > tolerated_share() && !futile)
+    wanted_eden = MIN(2 * wanted_eden, largest_eden);
+  else if (share < tolerated_share() / 8 && !costly)
     wanted_eden = MAX(wanted_eden / 2, smallest_eden);
-  }
+  period_start = end;
+  paused = 0;
 }
 
 static void release_young_spaces(void) {
