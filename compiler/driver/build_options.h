@@ -16,6 +16,8 @@ typedef struct {
   TextList add_modules;
   char optimization; // '0' to '3', or 's'.
   unsigned jobs;
+  TextList profiles;
+  bool records_profile;
   bool static_link, verbose;
 
   // For finding faults. Patterns are those of fnmatch, over "java/lang/String.length()I".

@@ -19,6 +19,8 @@ static const char usage[] =
     "  -cp PATH              Jars and class folders, separated by ':'. 'lib/*' means the jars in lib.\n"
     "  -O0 ... -O3, -Os      How hard to optimise (default: -O2).\n"
     "  -j N                  Compile on N threads (default: one for each processor).\n"
+    "  --pgo-instrument      Make an executable that writes default.jprof when it exits.\n"
+    "  --pgo=FILE            Optimise by such a profile. Several may be given.\n"
     "  --static              Link the C library in too.\n"
     "  --gc=serial           The garbage collector.\n"
     "  --add-modules A,B     Include JDK modules that the program does not name.\n"
@@ -116,8 +118,10 @@ static bool take_compiler_option(Parser *parser) {
   BuildOptions *options = &parser->options;
   return take_value(parser, "-o", &options->output) || take_value(parser, "--jdk", &options->jdk) ||
          take_optimization(parser) || take_jobs(parser) || take_collector(parser) ||
-         take_flag(parser, "--static", &options->static_link) || take_flag(parser, "-v", &options->verbose) ||
-         take_flag(parser, "--verbose", &options->verbose) || take_flag(parser, "--verify-ir", &options->verify_ir) ||
+         take_flag(parser, "--pgo-instrument", &options->records_profile) ||
+         take_list(parser, "--pgo", &options->profiles, "") || take_flag(parser, "--static", &options->static_link) ||
+         take_flag(parser, "-v", &options->verbose) || take_flag(parser, "--verbose", &options->verbose) ||
+         take_flag(parser, "--verify-ir", &options->verify_ir) ||
          take_list(parser, "--interpret", &options->interpret, "") ||
          take_list(parser, "--print", &options->print, "") ||
          take_list(parser, "--print-after", &options->print_after, ",") ||

@@ -2,6 +2,7 @@
 
 #include "compiler/image/address_map.h"
 #include "compiler/image/base_heap.h"
+#include "compiler/image/counters.h"
 #include "compiler/image/site_table.h"
 #include "compiler/ir/vm_queries.h"
 #include "compiler/llvm/target.h"
@@ -26,6 +27,8 @@ struct CodeSection {
   Buffer bytes;
   VECTOR(PlacedUnit) units;
   VECTOR(Stub) stubs;
+  Counters counters;
+  ObjectSymbol counters_symbol;
   AddressMap entries; // By symbol identity: one more than the offset at which it is called.
   Arena arena;
 };
@@ -62,6 +65,8 @@ static void add_referents(CodeSection *section, const Unit *unit) {
     const Symbol *symbol = unit->symbols.items[code_relocations(code)[i].target];
     if (symbol_is_object(symbol))
       image_add_object(section->image, symbol->object);
+    else if (symbol->kind == SYMBOL_COUNTERS)
+      counters_add(&section->counters, section->image, symbol->method);
     else if (symbol->kind == SYMBOL_CLASS)
       image_add_class(section->image, symbol->class);
     else if (!address_map_get(&section->entries, symbol_identity(symbol)))
@@ -112,10 +117,11 @@ static void relocate(const CodeSection *section, ObjectFile *file, ObjectSection
     address = 0;
   } else if (relocation->target_kind == TARGET_SYMBOL) {
     const Symbol *symbol = placed->unit->symbols.items[relocation->target];
-    if (!is_code(symbol)) target = 0;
-    address = is_code(symbol)            ? address_map_get(&section->entries, symbol_identity(symbol)) - 1
-              : symbol_is_object(symbol) ? image_object_address(section->image, symbol->object)
-                                         : image_class_address(section->image, symbol->class);
+    if (!is_code(symbol)) target = symbol->kind == SYMBOL_COUNTERS ? section->counters_symbol : 0;
+    address = symbol->kind == SYMBOL_COUNTERS ? counters_offset(&section->counters, symbol->method)
+              : is_code(symbol)               ? address_map_get(&section->entries, symbol_identity(symbol)) - 1
+              : symbol_is_object(symbol)      ? image_object_address(section->image, symbol->object)
+                                              : image_class_address(section->image, symbol->class);
   }
   object_section_relocate(text, placed->offset + relocation->offset, relocation->type, target,
                           address + relocation->addend);
@@ -144,6 +150,7 @@ static void write_stub(const CodeSection *section, ObjectFile *file, ObjectSecti
 ObjectSymbol code_section_write(CodeSection *code, ObjectFile *file) {
   ObjectSection *text =
       object_file_add_section(file, ".text.java", SECTION_CODE, SECTION_ALIGNMENT, buffer_bytes(&code->bytes));
+  code->counters_symbol = counters_write(&code->counters, code->image, file);
   SiteTableBuilder *sites = sites_new(code->image);
   VECTOR_EACH (placed, &code->units) {
     write_unit(code, file, text, placed);

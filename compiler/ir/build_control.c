@@ -3,8 +3,10 @@
 // any order. ir_tidy removes the phis that were not needed.
 #include "compiler/ir/builder.h"
 #include "compiler/ir/facts.h"
+#include "compiler/ir/profile.h"
 #include "compiler/ir/vm_queries.h"
 #include "runtime/class/known.h"
+#include "runtime/vm/profile.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -56,11 +58,16 @@ Cursor *builder_throwing(Builder *builder) {
   return &builder->at;
 }
 
-// Jumps to `target` if the condition holds, and leaves the cursor where it does not.
-static void branch(Builder *builder, Node *condition, BytecodeBlock *target) {
-  Block *otherwise = ir_add_fork(&builder->at, IR_IF, condition, BIAS_NONE);
-  jump(builder, target);
-  builder->at.block = otherwise;
+// Starts one of the blocks that the current instruction branches to. The library's general profile is trusted less.
+static void take_way(Builder *builder, Block *block, uint32_t way) {
+  static const double DOUBT[] = {0.0002, 0.04};
+  builder->at.block = block;
+  if (builder->counter_at)
+    IR_ADD_NODE(&builder->at, IR_COUNT, TYPE_VOID)->number = builder->counter_at[builder->at.bci] + way;
+  const SiteProfile *site = profile_site(builder->method, builder->at.bci);
+  if (site && way < site->tallies.count)
+    block->weight =
+        (float)((site->tallies.items[way].count + 0.2) / site->total + DOUBT[profile_of(builder->method)->is_general]);
 }
 
 static bool build_dispatch(Builder *builder, const BytecodeBlock *dispatch) {
@@ -75,7 +82,9 @@ static bool build_dispatch(Builder *builder, const BytecodeBlock *dispatch) {
     Node *matches = IR_ADD_NODE(&builder->at, IR_INSTANCE_OF, TYPE_I32, exception);
     matches->class = query_class(builder->method->owner, handler->catch_type);
     if (!matches->class) return false;
-    branch(builder, matches, builder->blocks[handler->handler]);
+    Block *otherwise = ir_add_fork(&builder->at, IR_IF, matches, BIAS_NONE);
+    jump(builder, builder->blocks[handler->handler]);
+    builder->at.block = otherwise;
   }
   IR_ADD_NODE(&builder->at, IR_THROW, TYPE_VOID, exception);
   return true;
@@ -90,7 +99,10 @@ static void build_conditional(Builder *builder, const Instruction *instruction) 
   Node *left = builder_pop(builder);
   Condition condition = is_null_test ? opcode - OP_IFNULL : (opcode - OP_IFEQ) % 6;
   // Negated, so that blocks keep the order of the source.
-  branch(builder, ir_add_compare(&builder->at, condition ^ 1, left, right), builder->blocks[instruction->next]);
+  Block *taken = ir_add_fork(&builder->at, IR_IF, ir_add_compare(&builder->at, condition ^ 1, left, right), BIAS_NONE);
+  take_way(builder, builder->at.block, 0);
+  jump(builder, builder->blocks[instruction->next]);
+  take_way(builder, taken, 1);
   jump(builder, builder->blocks[instruction->target]);
 }
 
@@ -111,7 +123,7 @@ static void build_switch(Builder *builder, const Instruction *instruction) {
     if (successor) cases[node->number++] = (SwitchCase){switch_key(instruction, i), successor};
   }
   for (uint32_t i = 0; i < target_count; i++) {
-    builder->at.block = ir_block_new(function, NULL);
+    take_way(builder, ir_block_new(function, NULL), i);
     ir_add_edge(function, from, builder->at.block);
     jump(builder, builder->blocks[targets[i]]);
   }
@@ -182,6 +194,17 @@ static bool has_final_fields(Class *class) {
   return false;
 }
 
+static void start_counting(Builder *builder) {
+  const Code *code = builder->method->code;
+  builder->counter_at = ARENA_NEW(&builder->at.function->arena, uint32_t, code->length);
+  uint32_t word = 1;
+  EACH_INSTRUCTION (instruction, code) {
+    builder->counter_at[instruction.bci] = word;
+    word += profile_site_words(&instruction);
+  }
+  IR_ADD_NODE(&builder->at, IR_COUNT, TYPE_VOID);
+}
+
 // Returns the object that the method locks, or null.
 static Node *build_entry(Builder *builder, Node *const *parameters, uint32_t parameter_count) {
   Method *method = builder->method;
@@ -190,6 +213,7 @@ static Node *build_entry(Builder *builder, Node *const *parameters, uint32_t par
     *local = parameters[i];
     local += parameters[i]->type == TYPE_I64 || parameters[i]->type == TYPE_F64 ? 2 : 1;
   }
+  if (profiles_are_recorded()) start_counting(builder);
   Node *lock = NULL;
   if (method->access & ACC_SYNCHRONIZED) {
     lock =

@@ -128,7 +128,11 @@ static void build_call(Builder *builder, const Instruction *instruction) {
   } else {
     ir_add_initialize(at, method->owner);
   }
-  builder_push(builder, ir_add_call(at, call_operation(opcode, method), method, count, operands.values));
+  IrOp op = call_operation(opcode, method);
+  if (op != IR_CALL && builder->counter_at)
+    IR_ADD_NODE(at, IR_COUNT_RECEIVER, TYPE_VOID, IR_ADD_NODE(at, IR_CLASS_OF, TYPE_I32, operands.values[0]))->number =
+        builder->counter_at[instruction->bci];
+  builder_push(builder, ir_add_call(at, op, method, count, operands.values));
 }
 
 // Null where the instruction needs the interpreter.

@@ -15,6 +15,7 @@ typedef struct {
   VECTOR(BytecodeBlock *) waiting;
   Block *outer_handler; // Where exceptions go that the bytecode does not catch.
   bool in_try;          // The cursor's block has a landing that sees today's locals.
+  uint32_t *counter_at; // When the binary records a profile: the first word of each site, by bci.
   Block *exit;
   Node *result; // A phi in `exit`.
 } Builder;

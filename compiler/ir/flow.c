@@ -4,7 +4,8 @@
 
 enum { UNREACHED = UINT32_MAX };
 
-static const float LOOP_TRIPS = 8;
+static const float LOOP_TRIPS = 10;
+static const float MOST_TRIPS = 10000;
 static const float UNLIKELY_SHARE = 0.05F;
 static const float EXCEPTIONAL_SHARE = 0.001F;
 
@@ -125,26 +126,71 @@ static void find_exceptional_blocks(Function *function) {
   }
 }
 
-static float edge_weight(const Block *from, const Block *to) {
+static bool is_profiled(const Block *from) {
+  EACH_BLOCK (to, from->successors)
+    if (to->weight == 0) return false;
+  return true;
+}
+
+static float edge_weight(const Block *from, const Block *to, bool by_profile) {
+  if (by_profile) return to->weight;
   if (to->exceptional && !from->exceptional) return EXCEPTIONAL_SHARE;
   if (from->last->op == IR_IF && from->last->number == BIAS_TRUE && to != from->successors.items[0])
     return UNLIKELY_SHARE;
-  return from->loop && !loop_contains(from->loop, to) ? 1 / LOOP_TRIPS : 1;
+  if (!from->loop || loop_contains(from->loop, to)) return 1;
+  return to->exceptional ? EXCEPTIONAL_SHARE : 1 / LOOP_TRIPS;
 }
 
-static void estimate_frequencies(Function *function) {
-  EACH_BLOCK (block, function->blocks) block->frequency = block->order == 0;
+static void find_probabilities(Function *function) {
   EACH_BLOCK (block, function->blocks) {
-    if (block->loop && block->loop->header == block) block->frequency *= LOOP_TRIPS;
-    // A loop with many exits would otherwise multiply what follows it.
-    if (block->dominator && block->dominator->loop == block->loop && block->frequency > block->dominator->frequency)
-      block->frequency = block->dominator->frequency;
-    if (!block->loop && block->frequency > 1) block->frequency = 1;
+    bool by_profile = block->successors.count > 1 && is_profiled(block);
     float total = 0;
-    EACH_BLOCK (to, block->successors) total += edge_weight(block, to);
-    EACH_BLOCK (to, block->successors)
-      if (to->order > block->order) to->frequency += block->frequency * edge_weight(block, to) / total;
+    EACH_BLOCK (to, block->successors) total += edge_weight(block, to, by_profile);
+    block->is_informed = by_profile || (block->last->op == IR_IF && block->last->number == BIAS_TRUE);
+    EACH_BLOCK (to, block->successors) {
+      to->probability = edge_weight(block, to, by_profile) / total;
+      block->is_informed |= to->exceptional != block->exceptional && block->last->op == IR_IF;
+    }
   }
+}
+
+// Rounded to two bits, so that a profile that is a little different gives the same code.
+uint32_t ir_edge_odds(const Block *from, const Block *to) {
+  if (!from->is_informed) return 0;
+  uint32_t odds = 1 + (uint32_t)(to->probability * 4096);
+  int dropped = odds < 4 ? 0 : 30 - __builtin_clz(odds);
+  return odds >> dropped << dropped;
+}
+
+// Spreads one entry of the first block over those up to `last`. Returns how much of it comes back.
+static float spread(Function *function, Block *first, uint32_t last) {
+  BlockList span = {function->blocks.items + first->order, last - first->order + 1, 0};
+  EACH_BLOCK (block, span) block->frequency = block == first;
+  float returning = 0;
+  EACH_BLOCK (block, span) {
+    if (block != first && block->loop && block->loop->header == block) block->frequency *= block->loop->trips;
+    EACH_BLOCK (to, block->successors) {
+      if (to == first) returning += block->frequency * to->probability;
+      if (to->order > block->order && to->order <= last) to->frequency += block->frequency * to->probability;
+    }
+  }
+  return returning;
+}
+
+// By Wu and Larus: inner loops first, each for the chance that it goes round again.
+static void estimate_frequencies(Function *function) {
+  find_probabilities(function);
+  for (uint32_t i = function->blocks.count; i--;) {
+    Block *block = function->blocks.items[i];
+    Loop *loop = block->loop;
+    if (!loop) continue;
+    if (loop->last < i) loop->last = i;
+    if (loop->header != block) continue;
+    if (loop->outer && loop->outer->last < loop->last) loop->outer->last = loop->last;
+    float leaving = 1 - spread(function, block, loop->last);
+    loop->trips = leaving * MOST_TRIPS > 1 ? 1 / leaving : MOST_TRIPS;
+  }
+  spread(function, function->blocks.items[0], function->blocks.count - 1);
 }
 
 void ir_analyze(Function *function) {

@@ -13,6 +13,9 @@ void ir_analyze(Function *function);
 // blocks that follow each other. Ends with ir_analyze.
 void ir_tidy(Function *function);
 
+// The odds of a branch going this way, coarsely, out of about 4096. 0 if nothing is known of the branch.
+uint32_t ir_edge_odds(const Block *from, const Block *to);
+
 static inline bool ir_dominates(const Block *a, const Block *b) { return a->enter <= b->enter && b->leave <= a->leave; }
 
 static inline bool loop_contains(const Loop *loop, const Block *block) {

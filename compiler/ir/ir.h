@@ -68,6 +68,8 @@ typedef struct Loop {
   Block *header;
   struct Loop *outer;
   uint32_t depth;
+  uint32_t last; // The order of its last block.
+  float trips;   // An estimate, for each entry.
   bool is_innermost;
 } Loop;
 
@@ -78,11 +80,14 @@ struct Block {
   Block *handler;
   bool is_versioned; // Of a loop header: version_loops has dealt with it,
   bool is_fallback;  // and this is the version that seldom runs.
+  float weight;      // Of the branch to it, beside its siblings, by a profile. 0 if unknown.
   // Set by ir_analyze.
   uint32_t order; // Its place in Function.blocks.
   Block *dominator;
   uint32_t enter, leave; // Its span in a walk of the dominator tree.
   Loop *loop;            // The innermost one.
+  float probability;     // That its predecessor goes here.
+  bool is_informed;      // Something is known of which way its branch goes.
   float frequency;       // An estimate of its runs for each call of the function.
   bool exceptional;      // Only on the way to a throw, or after a catch.
 };

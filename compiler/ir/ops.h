@@ -79,6 +79,9 @@ enum { ANY_COUNT = -1 };
   /* The variable `number`, which the back end puts into SSA form along the true paths of exceptions. */ \
   X(GET_VARIABLE, "get_variable", 0, NO_OPERAND, FX_PINNED) \
   X(SET_VARIABLE, "set_variable", 1, NO_OPERAND, FX_ORDERED) \
+  /* Add to the counters of the node's method, from the word `number`: one, or the class that is their input. */ \
+  X(COUNT, "count", 0, NO_OPERAND, FX_ORDERED) \
+  X(COUNT_RECEIVER, "count_receiver", 1, NO_OPERAND, FX_ORDERED) \
   /* Threads. */ \
   X(MONITOR_ENTER, "monitor_enter", 1, NO_OPERAND, FX_CALL) \
   X(MONITOR_EXIT, "monitor_exit", 1, NO_OPERAND, FX_CALL) \

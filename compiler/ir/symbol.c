@@ -21,7 +21,8 @@ static bool resolve(Symbol *symbol) {
     if (symbol->number >= class_members(parent->class)->method_count) return false;
     symbol->method = &class_members(parent->class)->methods[symbol->number];
     return true;
-  case SYMBOL_BRIDGE: symbol->method = parent->method; return true;
+  case SYMBOL_BRIDGE:
+  case SYMBOL_COUNTERS: symbol->method = parent->method; return true;
   case SYMBOL_MIRROR: symbol->object = class_mirror(parent->class); return true;
   case SYMBOL_STRING: symbol->object = string_intern_utf8(symbol->text); return true;
   case SYMBOL_FIELD_VALUE: symbol->object = get_ref(parent->object, symbol->number); return symbol->object;

@@ -8,6 +8,7 @@ typedef enum : uint8_t {
   SYMBOL_CLASS,       // `text` in the built-in loader `number`. A generated class has its host as parent.
   SYMBOL_METHOD,      // The method `number` of the parent class.
   SYMBOL_BRIDGE,      // The instruction at `number` in the parent method, run by the interpreter.
+  SYMBOL_COUNTERS,    // Of the parent method, in an instrumented binary.
   SYMBOL_MIRROR,      // Of the parent class.
   SYMBOL_STRING,      // The interned `text`.
   SYMBOL_FIELD_VALUE, // What the parent object of the base heap refers to at the offset `number`.
@@ -22,7 +23,7 @@ typedef struct Symbol {
   const char *key; // All of the above as unique text.
   union {
     Class *class;
-    Method *method; // Also of a bridge.
+    Method *method; // Also of a bridge and of counters.
     Object *object;
   };
 } Symbol;

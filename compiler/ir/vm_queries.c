@@ -64,13 +64,11 @@ Method *query_call_site(Class *host, uint16_t index) {
   return ask(lower_site, (Query){.subject = host, .index = index});
 }
 
-// A generated class's name ends in the index of its call site's constant.
 Class *query_generated_class(Class *host, const char *name) {
   const ClassFile *file = class_members(host)->file;
-  const char *digits = strrchr(name, 'x');
-  unsigned long index = digits ? strtoul(digits + 1, NULL, 16) : 0;
+  uint16_t index = lowered_site_index(name);
   if (index < file->constant_count && file->constants[index].tag == CONSTANT_INVOKE_DYNAMIC)
-    query_call_site(host, (uint16_t)index);
+    query_call_site(host, index);
   return class_find_generated(host->loader, name);
 }
 

@@ -23,5 +23,5 @@ CacheKey backend_version(void);
 
 // Symbols with the same identity have the same address.
 static inline const void *symbol_identity(const Symbol *symbol) {
-  return symbol->kind == SYMBOL_BRIDGE ? (const void *)symbol : symbol->object;
+  return symbol->kind == SYMBOL_BRIDGE || symbol->kind == SYMBOL_COUNTERS ? (const void *)symbol : symbol->object;
 }

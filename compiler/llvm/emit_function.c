@@ -10,16 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BIASED_WEIGHT = 20, EXCEPTIONAL_WEIGHT = 2000 };
-
 static LLVMBasicBlockRef successor(const Emitter *self, const Node *node, uint32_t index) {
   return self->blocks[node->block->successors.items[index]->id].start;
-}
-
-static LLVMMetadataRef tuple(const Emitter *self, const char *name, uint32_t count, const LLVMValueRef *values) {
-  LLVMMetadataRef items[3] = {LLVMMDStringInContext2(self->context, name, strlen(name))};
-  for (uint32_t i = 0; i < count; i++) items[i + 1] = LLVMValueAsMetadata(values[i]);
-  return LLVMMDNodeInContext2(self->context, items, count + 1);
 }
 
 static void annotate(const Emitter *self, LLVMValueRef instruction, const char *kind, LLVMMetadataRef metadata) {
@@ -29,9 +21,11 @@ static void annotate(const Emitter *self, LLVMValueRef instruction, const char *
 
 // A loop that seldom runs is neither unrolled nor vectorised.
 static void keep_loop_small(const Emitter *self, LLVMValueRef back_edge) {
+  static const char NAME[] = "llvm.loop.disable_nonforced";
+  LLVMMetadataRef name = LLVMMDStringInContext2(self->context, NAME, strlen(NAME));
   LLVMMetadataRef placeholder = LLVMTemporaryMDNode(self->context, NULL, 0);
   LLVMMetadataRef loop = LLVMMDNodeInContext2(
-      self->context, (LLVMMetadataRef[]){placeholder, tuple(self, "llvm.loop.disable_nonforced", 0, NULL)}, 2);
+      self->context, (LLVMMetadataRef[]){placeholder, LLVMMDNodeInContext2(self->context, &name, 1)}, 2);
   LLVMMetadataReplaceAllUsesWith(placeholder, loop);
   annotate(self, back_edge, "llvm.loop", loop);
 }
@@ -42,18 +36,35 @@ static void emit_goto(const Emitter *self, const Node *node) {
   if (ir_dominates(target, node->block) && (target->is_fallback || target->exceptional)) keep_loop_small(self, branch);
 }
 
+// The successor of a branch's nth target, as LLVM counts them.
+static uint32_t way(const Node *branch, uint32_t n) {
+  return branch->op == IR_IF || n == 0 ? n : branch->cases[n - 1].successor;
+}
+
+// Where nothing is known, LLVM's own guesses are better than even odds.
+static void weigh(const Emitter *self, LLVMValueRef branch, const Node *node) {
+  const Block *from = node->block;
+  if (!ir_edge_odds(from, from->successors.items[0])) return;
+  uint32_t count = node->op == IR_IF ? 2 : (uint32_t)node->number + 1;
+  uint32_t *cases_to = must_allocate(from->successors.count * sizeof *cases_to);
+  LLVMMetadataRef *items = must_allocate((count + 1) * sizeof *items);
+  for (uint32_t i = 0; i < count; i++) cases_to[way(node, i)]++;
+  items[0] = LLVMMDStringInContext2(self->context, "branch_weights", strlen("branch_weights"));
+  for (uint32_t i = 0; i < count; i++)
+    items[i + 1] = LLVMValueAsMetadata(
+        int32(self, 1 + ir_edge_odds(from, from->successors.items[way(node, i)]) / cases_to[way(node, i)]));
+  annotate(self, branch, "prof", LLVMMDNodeInContext2(self->context, items, count + 1));
+  free(items);
+  free(cases_to);
+}
+
 static void emit_if(Emitter *self, const Node *node) {
   LLVMValueRef value = input(self, 0);
   LLVMValueRef condition = LLVMIsAZExtInst(value) && LLVMTypeOf(LLVMGetOperand(value, 0)) == self->i1
                                ? LLVMGetOperand(value, 0)
                                : compare(self, LLVMIntNE, value, int32(self, 0));
   LLVMValueRef branch = LLVMBuildCondBr(self->builder, condition, successor(self, node, 0), successor(self, node, 1));
-  Block *const *targets = node->block->successors.items;
-  int weights[] = {node->number == BIAS_TRUE ? BIASED_WEIGHT : 1, 1};
-  if (targets[0]->exceptional != targets[1]->exceptional) weights[targets[0]->exceptional] = EXCEPTIONAL_WEIGHT;
-  if (weights[0] != weights[1])
-    annotate(self, branch, "prof",
-             tuple(self, "branch_weights", 2, (LLVMValueRef[]){int32(self, weights[0]), int32(self, weights[1])}));
+  weigh(self, branch, node);
 }
 
 static void emit_switch(Emitter *self, const Node *node) {
@@ -61,6 +72,7 @@ static void emit_switch(Emitter *self, const Node *node) {
       LLVMBuildSwitch(self->builder, input(self, 0), successor(self, node, 0), (unsigned)node->number);
   for (const SwitchCase *entry = node->cases; entry < node->cases + node->number; entry++)
     LLVMAddCase(branch, int32(self, entry->key), successor(self, node, entry->successor));
+  weigh(self, branch, node);
 }
 
 static void set_exception(const Emitter *self, LLVMValueRef exception) {
@@ -82,6 +94,16 @@ static LLVMValueRef emit_catch(const Emitter *self) {
   LLVMSetVolatile(exception, true);
   set_exception(self, LLVMConstNull(self->types[TYPE_REF]));
   return exception;
+}
+
+static LLVMValueRef emit_count(Emitter *self, const Node *node) {
+  LLVMValueRef word = byte_offset(self, symbol_address(self, node->symbol, NULL),
+                                  int64(self, node->number * (int64_t)sizeof(uint64_t)));
+  if (node->op == IR_COUNT_RECEIVER)
+    return CALL_NAMED(self, "compiled_count_receiver", self->types[TYPE_VOID], CALL_LEAF, word, input(self, 0));
+  return LLVMBuildStore(
+      self->builder,
+      LLVMBuildAdd(self->builder, LLVMBuildLoad2(self->builder, self->i64, word, ""), int64(self, 1), ""), word);
 }
 
 static LLVMValueRef variable(Emitter *self, const Node *node, IrType type) {
@@ -109,6 +131,8 @@ static LLVMValueRef emit_node(Emitter *self, const Node *node) {
   case IR_CURRENT_THREAD: return emit_memory_access(self, node);
   case IR_GET_VARIABLE: return LLVMBuildLoad2(builder, self->types[node->type], variable(self, node, node->type), "");
   case IR_SET_VARIABLE: return LLVMBuildStore(builder, input(self, 0), variable(self, node, node->inputs[0]->type));
+  case IR_COUNT:
+  case IR_COUNT_RECEIVER: return emit_count(self, node);
   case IR_CATCH: return emit_catch(self);
   case IR_GOTO:
   case IR_TRY: emit_goto(self, node); return NULL;

@@ -1,10 +1,15 @@
 #include "compiler/opt/guess.h"
 
 #include "compiler/image/address_map.h"
+#include "compiler/ir/profile.h"
 #include "compiler/ir/vm_queries.h"
 #include "compiler/opt/hints.h"
 #include "runtime/class/loader.h"
 #include "runtime/classfile/opcodes.h"
+
+#include <stdlib.h>
+
+enum { MOST_TALLIED = 16 };
 
 typedef VECTOR(Class *) ClassList;
 
@@ -65,14 +70,14 @@ static Class *stored_class(Field *field) {
 static unsigned guess_class(const Node *call, Class *class, Guess *guess) {
   if (!class || !is_concrete(class) || !class_has_symbol(class) || !class_is_subtype(class, call->method->owner))
     return 0;
-  *guess = (Guess){class, method_select(class, call->method)};
+  *guess = (Guess){class, method_select(class, call->method), 0};
   return guess->target && !(guess->target->access & ACC_ABSTRACT);
 }
 
 static unsigned guess_method(const Node *call, Class *class, Guess *guess) {
   if (call->op != IR_CALL_VIRTUAL) return 0;
   Method *target = method_select(class, call->method);
-  *guess = (Guess){NULL, target};
+  *guess = (Guess){NULL, target, 0};
   return !(target->access & ACC_ABSTRACT) && !class_is_interface(target->owner) && target->slot == call->method->slot &&
          target->owner->super;
 }
@@ -95,14 +100,56 @@ static unsigned guess_from_family(const Node *call, const ClassList *family, Gue
   return count;
 }
 
+static int likeliest_first(const void *left, const void *right) {
+  const Guess *a = left;
+  const Guess *b = right;
+  return (a->share < b->share) - (a->share > b->share);
+}
+
+// Classes that share a method in the call's slot make one guess. What the receiver cannot be here is left out of the
+// count.
+static unsigned guess_from_profile(const Node *call, const SiteProfile *site, const Class *bound, bool is_general,
+                                   Guess *guesses) {
+  Guess all[MOST_TALLIED];
+  unsigned count = 0;
+  double total = site->total;
+  VECTOR_EACH (tally, &site->tallies) {
+    Class *class = tally->class_name && count < MOST_TALLIED ? profile_class(tally->class_name) : NULL;
+    if (class && !class_is_subtype(class, bound)) total -= tally->count;
+    if (!class || !class_is_subtype(class, bound) || !guess_class(call, class, &all[count])) continue;
+    Guess *same = all;
+    while (same->target != all[count].target) same++;
+    if (same == &all[count] || !guess_method(call, class, &(Guess){0}))
+      same = &all[count++];
+    else
+      same->class = NULL;
+    same->share += (float)tally->count;
+  }
+  qsort(all, count, sizeof *all, likeliest_first);
+  unsigned taken = 0;
+  for (double left = total; taken < count && taken < MOST_GUESSES; left -= all[taken++].share) {
+    if (all[taken].share < (is_general ? 0.7 : 0.3) * left || all[taken].share < (is_general ? 0.2 : 0.04) * total)
+      break;
+    guesses[taken] = all[taken];
+    guesses[taken].share /= (float)total;
+  }
+  return taken;
+}
+
 unsigned guess_targets(const Function *function, Node *call, Guess guesses[MOST_GUESSES]) {
   Facts facts = ir_current(call->inputs[0])->facts;
   const Node *origin = ir_origin(call->inputs[0]);
+  Class *bound = facts.class && class_is_subtype(facts.class, call->method->owner) ? facts.class : call->method->owner;
+  const SiteProfile *site = profile_site(call->scope->method, call->bci);
+  bool is_general = site && profile_of(call->scope->method)->is_general;
+  // A profile blends all the callers of the call's method, so what is known here comes first where it was inlined.
+  if (site && !is_general && !call->scope->parent) return guess_from_profile(call, site, bound, false, guesses);
   if (guess_class(call, facts.likely, guesses)) return 1;
   if (origin->op == IR_LOAD_FIELD && guess_class(call, stored_class(origin->field), guesses)) return 1;
-  Class *bound = facts.class && class_is_subtype(facts.class, call->method->owner) ? facts.class : call->method->owner;
+  if (site && !is_general) return guess_from_profile(call, site, bound, false, guesses);
   uint32_t family = class_is_library(function->method->owner) ? 0 : address_map_get(&family_numbers, bound);
   if (family) return guess_from_family(call, &families.items[family - 1], guesses);
+  if (site) return guess_from_profile(call, site, bound, true, guesses);
   const char *usual = class_is_library(bound) ? map_get(&hints()->likely, bound->name) : NULL;
   if (usual) return guess_class(call, query_class_named(loader_builtin(LOADER_BOOT), usual), guesses);
   return class_is_interface(bound) ? 0 : guess_method(call, bound, guesses);

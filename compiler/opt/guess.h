@@ -8,6 +8,7 @@ enum { MOST_GUESSES = 3 };
 typedef struct {
   Class *class; // The receiver's exact class; or null, for any class that has `target` in the call's slot.
   Method *target;
+  float share; // Of the calls, by a profile. 0 if unknown.
 } Guess;
 
 // Tells of a class of the application, before any of the application is optimised. Library code never uses these.

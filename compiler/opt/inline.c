@@ -24,7 +24,12 @@ static const Budget BUDGETS[] = {
     [EFFORT_SPEED] = {.plain = 45, .in_loop = 170, .informed = 110, .growth = 1300},
 };
 
+// For a call that the user's profile finds hot: one that makes at least this share of all that was counted.
+static const Budget HOT_BUDGET = {.plain = 260, .in_loop = 260, .informed = 150, .growth = 2600};
+static const double HOT_SHARE = 2e-5;
+
 static const float RARE_FREQUENCY = 0.07F;
+static const float LEAST_MISS_SHARE = 0.005F;
 
 typedef struct {
   Node *call;
@@ -63,13 +68,21 @@ static bool is_informed(const Node *call, const Template *template) {
   return template->returns_fresh;
 }
 
+// Null for a call that runs too seldom to be worth any.
+static const Budget *budget_for(const Optimizer *optimizer, const Node *call) {
+  if (call->block->exceptional || optimizer->effort < EFFORT_LIBRARY) return NULL;
+  float frequency = call->block->frequency;
+  if (optimizer->entry_share * frequency >= HOT_SHARE) return &HOT_BUDGET;
+  return frequency < RARE_FREQUENCY ? NULL : &BUDGETS[optimizer->entry_share > 0 ? EFFORT_LIBRARY : optimizer->effort];
+}
+
 // Zero for a call that is not worth inlining.
 static float priority(const Optimizer *optimizer, const Node *call, const Template *template) {
   if (!template) return 0;
   if (is_trivial(optimizer, call, template)) return __builtin_inff();
-  const Budget *budget = &BUDGETS[optimizer->effort];
+  const Budget *budget = budget_for(optimizer, call);
   float frequency = call->block->frequency;
-  if (call->block->exceptional || frequency < RARE_FREQUENCY) return 0;
+  if (!budget) return 0;
   bool informed = is_informed(call, template);
   uint32_t limit = (frequency > 1 ? budget->in_loop : budget->plain) + (informed ? budget->informed : 0);
   // A loop soon pays for its own call.
@@ -92,11 +105,17 @@ static void guard_call(Function *function, Node *call, const Guess *guesses, uns
   Cursor merging = ir_before(function, call);
   Node *result = call->type == TYPE_VOID ? NULL : ir_add(&merging, IR_PHI, call->type, 0, NULL);
   Node *class = IR_ADD_NODE(&at, IR_CLASS_OF, TYPE_I32, call->inputs[0]);
+  float left = 1;
   for (unsigned i = 0; i <= count; i++) {
     Block *otherwise =
         i < count ? ir_add_fork(&at, IR_IF, add_guard(&at, class, &guesses[i]), i + 1 == count ? BIAS_TRUE : BIAS_NONE)
                   : NULL;
     at.block->frequency = merge->frequency / (float)count;
+    if (otherwise && guesses[i].share > 0) {
+      at.block->frequency = merge->frequency * (at.block->weight = guesses[i].share);
+      left -= guesses[i].share;
+      otherwise->weight = left + LEAST_MISS_SHARE;
+    }
     Node *copy = ir_add_copy(&at, call);
     copy->number = i == count;
     if (i < count) {
@@ -117,16 +136,15 @@ static void guard_call(Function *function, Node *call, const Guess *guesses, uns
 
 // A guard pays if its target is inlined, or if it spares the search of an interface call.
 static bool try_guard(Function *function, Optimizer *optimizer, Node *call, NodeList *calls) {
-  const Block *block = call->block;
-  if (call->number || optimizer->effort < EFFORT_LIBRARY || block->exceptional || block->frequency < RARE_FREQUENCY)
-    return false;
+  const Budget *budget = budget_for(optimizer, call);
+  if (call->number || !budget) return false;
   Guess guesses[MOST_GUESSES];
   unsigned count = guess_targets(function, call, guesses);
   bool pays = count && call->op == IR_CALL_INTERFACE && optimizer->effort == EFFORT_SPEED;
   for (unsigned i = 0; i < count; i++)
     pays |= priority(optimizer, call, usable_template(optimizer, call, guesses[i].target)) > 0;
   uint32_t cost = count * (node_cost(call) + 2);
-  if (!pays || optimizer->growth + cost > BUDGETS[optimizer->effort].growth) return false;
+  if (!pays || optimizer->growth + cost > budget->growth) return false;
   optimizer->growth += cost;
   guard_call(function, call, guesses, count, calls);
   return true;

@@ -1,6 +1,7 @@
 #include "compiler/opt/passes.h"
 
 #include "compiler/ir/print.h"
+#include "compiler/ir/profile.h"
 #include "compiler/ir/vm_queries.h"
 
 #include <fnmatch.h>
@@ -78,6 +79,8 @@ static bool run_passes(Function *function, Optimizer *optimizer, const Pass *pas
 
 void optimize(Function *function, const BuildOptions *options, Effort effort) {
   Optimizer optimizer = {.options = options, .effort = effort};
+  const MethodProfile *profile = profile_of(function->method);
+  if (profile && !profile->is_general && profile->sites) optimizer.entry_share = profile->entries / profiles_total();
   after_stage(function, options, "build");
   run_pass(function, &optimizer, &SIMPLIFY);
   for (unsigned round = 0; round < MOST_ROUNDS[effort]; round++)

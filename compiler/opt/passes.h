@@ -15,8 +15,9 @@ typedef enum : uint8_t {
 typedef struct {
   const BuildOptions *options;
   Effort effort;
-  uint32_t growth; // The cost of what was inlined so far, beyond the calls that it replaced.
-  bool is_late;    // Set for the last rounds, once boxes have had their chance to vanish.
+  double entry_share; // The method's entries, as a share of all that the user's profile counted. 0 without one.
+  uint32_t growth;    // The cost of what was inlined so far, beyond the calls that it replaced.
+  bool is_late;       // Set for the last rounds, once boxes have had their chance to vanish.
 } Optimizer;
 
 // These return whether they changed anything.

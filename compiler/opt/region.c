@@ -63,6 +63,7 @@ static void pad_exits(Region *region) {
       if (region_has(region, target)) continue;
       Cursor at = {function, ir_block_new(function, NULL), NULL, block->last->scope, block->last->bci};
       block_list_push(function, &pads, at.block);
+      at.block->weight = target->weight;
       block->successors.items[i] = at.block;
       block_list_push(function, &at.block->predecessors, block);
       target->predecessors.count = 0;
@@ -96,6 +97,7 @@ static void copy_blocks(Region *region) {
   }
   EACH_BLOCK (block, region->blocks) {
     Block *copy = block_copy(region, block);
+    copy->weight = block->weight;
     copy->handler = block_copy(region, block->handler);
     EACH_NODE (node, copy) {
       if (node->op == IR_PHI) node->input_count = 0;

@@ -11,6 +11,7 @@ enum { LONGEST_BYTECODE = 700, EXCEPTIONAL_DISCOUNT = 3 };
 uint32_t node_cost(const Node *node) {
   switch (node->op) {
   case IR_PARAMETER ... IR_REFINE:
+  case IR_COUNT ... IR_COUNT_RECEIVER:
   case IR_PUBLISH:
   case IR_GOTO:
   case IR_TRY:
@@ -88,6 +89,7 @@ static void copy_block(Expansion *expansion, const Block *original, NodeList *ca
   const Block *site = expansion->call->block;
   Block *block = expansion->blocks[original->id];
   block->handler = original->handler ? expansion->blocks[original->handler->id] : site->handler;
+  block->weight = original->weight;
   block->frequency = original->frequency * site->frequency;
   block->exceptional = original->exceptional || site->exceptional;
   EACH_BLOCK (to, original->successors) block_list_push(function, &block->successors, expansion->blocks[to->id]);

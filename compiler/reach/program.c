@@ -2,6 +2,7 @@
 
 #include "compiler/image/code_section.h"
 #include "compiler/ir/build.h"
+#include "compiler/ir/profile.h"
 #include "compiler/ir/vm_queries.h"
 #include "compiler/opt/hints.h"
 #include "compiler/reach/code_queue.h"
@@ -13,6 +14,10 @@
 
 // An initialiser runs once, and a long one is mostly tables, which are smaller and no slower as bytecode.
 enum { LONGEST_COMPILED_INITIALIZER = 2000, LONGEST_OPTIMIZED_METHOD = 20000 };
+
+// Of all that a profile counted.
+static const double HOT_SHARE = 1e-5;
+static const double WARM_SHARE = 1e-7;
 
 struct Program {
   const BuildOptions *options;
@@ -35,9 +40,15 @@ static bool is_initializer(const Method *method) { return strcmp(method->name, "
 static Effort effort_for(const BuildOptions *options, const Function *function) {
   const Method *method = function->method;
   if (options->optimization == '0') return EFFORT_NONE;
-  if (options->optimization == 's' || (is_initializer(method) && !has_loop(function)) ||
+  if (options->optimization == 's' || options->records_profile || (is_initializer(method) && !has_loop(function)) ||
       (method->code && method->code->length > LONGEST_OPTIMIZED_METHOD))
     return EFFORT_SIZE;
+  const MethodProfile *profile = profile_of(function->method);
+  if (profile && !profile->is_general)
+    return profile->share >= HOT_SHARE ? EFFORT_SPEED : profile->share >= WARM_SHARE ? EFFORT_LIBRARY : EFFORT_SIZE;
+  if (profile && profile->share >= HOT_SHARE) return EFFORT_LIBRARY;
+  if (!class_is_library(method->owner) && profiles_are_given())
+    return has_loop(function) ? EFFORT_LIBRARY : EFFORT_SIZE;
   if (!class_is_library(method->owner)) return options->optimization == '1' ? EFFORT_LIBRARY : EFFORT_SPEED;
   VECTOR_EACH (line, &hints()->fast)
     if (method_matches(line, method)) return EFFORT_LIBRARY;
@@ -95,6 +106,7 @@ static bool interprets_everything(const BuildOptions *options) {
 Program *program_compile(const BuildOptions *options, const Inputs *inputs, ImageWriter *image) {
   Program *program = must_allocate(sizeof *program);
   *program = (Program){.options = options, .image = image};
+  profiles_load(options);
   if (!interprets_everything(options)) {
     program->queue = code_queue_new(options);
     program->cache = unit_cache_new(options, inputs);

@@ -3,6 +3,7 @@
 #include "compiler/driver/files.h"
 #include "compiler/image/address_map.h"
 #include "compiler/image/base_heap.h"
+#include "compiler/ir/profile.h"
 #include "compiler/ir/vm_queries.h"
 #include "compiler/opt/guess.h"
 #include "compiler/opt/hints.h"
@@ -99,6 +100,8 @@ static void reach_dispatch(Reach *reach, Method *method) {
   address_map_put(&reach->dispatched, method, 1);
   Type *type = type_of(reach, method->owner);
   VECTOR_PUSH(&type->dispatched, method);
+  // The instance may come from code that is interpreted, or from reflection.
+  if (!(method->owner->access & ACC_ABSTRACT)) reach_call(reach, method);
   VECTOR_EACH (class, &type->instantiated) reach_call(reach, method_select(*class, method));
 }
 
@@ -231,12 +234,20 @@ static void reach_known_methods(Reach *reach) {
       reach_root(reach, &class_members(low_pointer(known->answer.class))->methods[known->answer.index]);
 }
 
+static void reach_profiled(Method *method, void *context) {
+  Reach *reach = context;
+  if (!class_has_symbol(method->owner) || address_map_get(&reach->seen, method)) return;
+  address_map_put(&reach->seen, method, 1);
+  VECTOR_PUSH(&reach->methods, method);
+}
+
 Reach *reach_new(const Inputs *inputs) {
   Reach *reach = must_allocate(sizeof *reach);
   reach->cuts = ARENA_NEW(&reach->arena, Cut, hints()->cuts.count);
   reach->has_lifted = ARENA_NEW(&reach->arena, bool, hints()->lifts.count);
   reach->has_met = ARENA_NEW(&reach->arena, bool, hints()->conditional_roots.count);
   VECTOR_EACH (name, &inputs->application_classes) load_application_class(reach, *name);
+  profiles_each_method(reach_profiled, reach);
   VECTOR_EACH (line, &hints()->roots) {
     VECTOR_EACH (word, line) reach_hinted(reach, *word);
   }

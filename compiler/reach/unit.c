@@ -81,6 +81,8 @@ static void describe_operand(Describer *self, Node *node) {
   case NO_OPERAND:
     if (node->op == IR_CALL_BRIDGE)
       node->symbol = symbol_get(SYMBOL_BRIDGE, symbol_of_method(node->scope->method), node->bci, "");
+    if (node->op == IR_COUNT || node->op == IR_COUNT_RECEIVER)
+      node->symbol = symbol_get(SYMBOL_COUNTERS, symbol_of_method(node->scope->method), 0, "");
     if (node->op == IR_SWITCH) buffer_append(&self->summary, node->cases, (size_t)node->number * sizeof *node->cases);
     break;
   }
@@ -100,7 +102,7 @@ static void describe_input(Describer *self, const Node *user, Node *const *input
 
 static void describe_block(Describer *self, const Block *block) {
   note(self, block->exceptional | block->is_fallback << 1 | (int64_t)(block->handler ? block->handler->order : 0) << 2);
-  EACH_BLOCK (to, block->successors) note(self, to->order);
+  EACH_BLOCK (to, block->successors) note(self, to->order | (int64_t)ir_edge_odds(block, to) << 32);
   EACH_BLOCK (from, block->predecessors) note(self, ~(int64_t)from->order);
   EACH_NODE (node, block) {
     note(self, node->op | node->type << 8 | node->kind << 16 | (int64_t)node->input_count << 32);

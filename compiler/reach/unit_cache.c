@@ -3,6 +3,7 @@
 #include "compiler/driver/files.h"
 #include "compiler/driver/installation.h"
 #include "compiler/image/address_map.h"
+#include "compiler/ir/profile.h"
 #include "compiler/ir/vm_queries.h"
 #include "compiler/opt/hints.h"
 #include "runtime/base/buffer.h"
@@ -47,9 +48,14 @@ static CacheKey add_bytes(CacheKey key, Bytes bytes) { return cache_key_add(key,
 
 UnitCache *unit_cache_new(const BuildOptions *options, const Inputs *inputs) {
   UnitCache *cache = must_allocate(sizeof *cache);
-  cache->backend = cache_key_add(backend_version(), &options->optimization, sizeof options->optimization);
+  char mode[] = {options->optimization, options->records_profile, options->profiles.count > 0};
+  cache->backend = cache_key_add(backend_version(), mode, sizeof mode);
   CacheKey context = add_bytes(inputs->library, file_contents("/proc/self/exe"));
   context = add_bytes(add_bytes(context, hints()->text), file_contents(installation_path("base_heap.txt")));
+  CacheKey profiles = profiles_key();
+  context = cache_key_add(context, &profiles, sizeof profiles);
+  // With a profile, the library is compiled for the application.
+  if (options->profiles.count) context = cache_key_add(context, &inputs->application, sizeof inputs->application);
   cache->library_context = add_texts(add_texts(context, &options->interpret), &options->skip_passes);
   cache->application_context = cache_key_add(cache->library_context, &inputs->application, sizeof inputs->application);
   return cache;

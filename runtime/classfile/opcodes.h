@@ -80,6 +80,9 @@ typedef struct {
 
 // The code has passed the static checks of JVMS 4.9.1, or is trusted.
 Instruction instruction_at(const Code *code, uint32_t bci);
+#define EACH_INSTRUCTION(instruction, code) \
+  for (Instruction instruction = {0};       \
+       instruction.next < (code)->length && (instruction = instruction_at(code, instruction.next), true);)
 int32_t switch_key(const Instruction *instruction, uint32_t case_index);
 uint32_t switch_target(const Instruction *instruction, uint32_t case_index);
 

@@ -14,6 +14,10 @@ void interpreter_visit_roots(Thread *thread, RootVisitor *visitor);
 // When the thread ends.
 void interpreter_release(Thread *thread);
 
+// Under -XX:+PrintInterpreted and in an instrumented binary: shows each method that ran, with the sum of its calls and
+// backward branches.
+void interpreter_each_count(void (*visit)(const char *method, uint64_t count, void *context), void *context);
+
 enum { BRIDGE_WHOLE_METHOD = 0xFFFF };
 
 // What compiled code asks of the interpreter: a method that has no machine code, or one instruction of a method. The

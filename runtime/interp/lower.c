@@ -2,6 +2,8 @@
 // and the constant alone, so a binary finds the class that the compiler made.
 #include "runtime/interp/lower.h"
 
+#include <stdlib.h>
+
 #include "runtime/class/loader.h"
 #include "runtime/class/resolve.h"
 #include "runtime/classfile/descriptor.h"
@@ -118,4 +120,8 @@ Method *lower_call_site(Class *host, uint16_t index) {
   arena_free(&arena);
   if (failure) throw_object(failure);
   return lowering.generated ? class_declared_method(lowering.generated, ENTRY_NAME, lowering.site.descriptor) : NULL;
+}
+
+uint16_t lowered_site_index(const char *class_name) {
+  return (uint16_t)strtoul(strrchr(class_name, 'x') + 1, NULL, 16);
 }

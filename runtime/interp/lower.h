@@ -11,3 +11,6 @@ Method *lower_call_site(Class *host, uint16_t index);
 
 // For the compiler's VM: if this initialised class is that of a lambda which captures nothing, makes its one instance.
 void lower_make_instance(Class *class);
+
+// The constant that a generated class was made for, which its name ends in.
+uint16_t lowered_site_index(const char *class_name);

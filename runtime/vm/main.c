@@ -2,6 +2,7 @@
 #include "runtime/vm/boot.h"
 #include "runtime/vm/image.h"
 #include "runtime/vm/options.h"
+#include "runtime/vm/profile.h"
 
 // The compiler defines these.
 extern const Image jaotc_image;
@@ -11,6 +12,7 @@ int main(int argument_count, char **arguments) {
   vm_image = &jaotc_image;
   archive_open((Bytes){jaotc_archive, jaotc_archive_end - jaotc_archive});
   options_load();
+  profile_start();
   vm_boot(__builtin_frame_address(0));
   vm_run_main(argument_count - 1, arguments + 1);
 }
