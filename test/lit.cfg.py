@@ -30,7 +30,7 @@ sys.path.insert(0, str(source / "support"))
 config.name = "jaotc-c"
 config.test_format = lit.formats.ShTest()
 config.suffixes = [".test", ".java", ".ir", ".j"]
-config.excludes = ["Inputs", "bench", "support", "tools"]
+config.excludes = ["Inputs", "bench", "support", "tools", "training"]
 config.test_source_root = str(source)
 config.test_exec_root = str(build / "test" / "work")
 config.build_folder = build
