@@ -15,6 +15,7 @@ typedef struct {
   TextList jvm_options; // They become the binary's defaults.
   TextList add_modules;
   char optimization; // '0' to '3', or 's'.
+  const char *cpu;   // -march, or null.
   unsigned jobs;
   TextList profiles;
   bool records_profile;

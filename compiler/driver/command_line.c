@@ -19,6 +19,7 @@ static const char usage[] =
     "  -cp PATH              Jars and class folders, separated by ':'. 'lib/*' means the jars in lib.\n"
     "  -O0 ... -O3, -Os      How hard to optimise (default: -O2).\n"
     "  -j N                  Compile on N threads (default: one for each processor).\n"
+    "  -march=CPU            x86-64-v2, -v3, -v4 or native (default: any from v2, using v3 where it pays).\n"
     "  --pgo-instrument      Make an executable that writes default.jprof when it exits.\n"
     "  --pgo=FILE            Optimise by such a profile. Several may be given.\n"
     "  --static              Link the C library in too.\n"
@@ -96,6 +97,12 @@ static bool take_optimization(Parser *parser) {
   return true;
 }
 
+static bool take_cpu(Parser *parser) {
+  const char *cpu = text_after(parser->argument, "-march=");
+  if (cpu) parser->options.cpu = cpu;
+  return cpu;
+}
+
 static bool take_collector(Parser *parser) {
   const char *name = value_of(parser, "--gc");
   if (name && strcmp(name, "serial") != 0) build_error("there is no collector \"%s\"; --gc can be: serial", name);
@@ -117,7 +124,7 @@ static bool take_launcher_option(Parser *parser) {
 static bool take_compiler_option(Parser *parser) {
   BuildOptions *options = &parser->options;
   return take_value(parser, "-o", &options->output) || take_value(parser, "--jdk", &options->jdk) ||
-         take_optimization(parser) || take_jobs(parser) || take_collector(parser) ||
+         take_optimization(parser) || take_cpu(parser) || take_jobs(parser) || take_collector(parser) ||
          take_flag(parser, "--pgo-instrument", &options->records_profile) ||
          take_list(parser, "--pgo", &options->profiles, "") || take_flag(parser, "--static", &options->static_link) ||
          take_flag(parser, "-v", &options->verbose) || take_flag(parser, "--verbose", &options->verbose) ||

@@ -4,6 +4,7 @@
 #include "compiler/llvm/extract.h"
 #include "compiler/llvm/late.h"
 #include "compiler/llvm/target.h"
+#include "compiler/llvm/wide.h"
 #include "runtime/thread/thread.h"
 
 #include <backend_sources.h>
@@ -25,8 +26,8 @@ static const Pipeline PIPELINES[] = {
     [EFFORT_SPEED] = {"default<O2>", "function(early-cse," COMBINE ",simplifycfg)", LLVMCodeGenLevelDefault},
 };
 
-void backend_start(void) {
-  target_start();
+void backend_start(const BuildOptions *options) {
+  target_start(options->cpu);
   late_bodies();
 }
 
@@ -49,8 +50,8 @@ CacheKey backend_version(void) {
                       offsetof(Thread, exception),
                       offsetof(Thread, java_thread)};
   LLVMGetVersion(&facts[0], &facts[1], &facts[2]);
-  return cache_key_add_text(cache_key_add_text(cache_key_add((CacheKey){0}, facts, sizeof facts), late_bodies()),
-                            BACKEND_SOURCES_HASH);
+  CacheKey key = cache_key_add_text(cache_key_add((CacheKey){0}, facts, sizeof facts), late_bodies());
+  return cache_key_add_text(cache_key_add_text(key, BACKEND_SOURCES_HASH), target_description());
 }
 
 static void run_passes(LLVMModuleRef module, LLVMTargetMachineRef machine, Effort effort, const char *passes) {
@@ -117,9 +118,14 @@ void backend_compile(CodeRequest *requests, uint32_t count, Effort effort, bool 
   LLVMTargetMachineRef machine = target_machine_new(pipeline->level);
   LLVMModuleRef module = module_new(context, machine);
   Emitter emitter = emitter_new(module, effort);
-  for (uint32_t i = 0; i < count; i++) emit_function(&emitter, requests[i].function, i);
+  for (uint32_t i = 0; i < count; i++) {
+    emit_function(&emitter, requests[i].function, function_number(i, false));
+    if (effort > EFFORT_SIZE && target_wide_cpu())
+      wide_version_add(&emitter, requests[i].function, function_number(i, true));
+  }
   if (verify) LLVMVerifyModule(module, LLVMAbortProcessAction, NULL);
   run_passes(module, machine, effort, pipeline->optimize);
+  wide_versions_prune(module);
   separate_tables(module);
   late_link_bodies(&emitter);
   run_passes(module, machine, effort, "always-inline,rewrite-statepoints-for-gc");

@@ -15,8 +15,8 @@ typedef struct {
   const Elf64_Sym *symbols;
   const char *symbol_names, *section_names;
   uint32_t *relocations_of; // By section: the section of its relocations, or 0.
-  uint32_t *code_of;        // By request: its section.
-  CallRecords *calls_of;    // By request.
+  uint32_t *code_of;        // By function number: its section.
+  CallRecords *calls_of;    // By function number.
 } Elf;
 
 // A part of a section, and where its copy is.
@@ -38,16 +38,16 @@ static bool is_named(const Elf *elf, uint32_t section, const char *prefix) {
   return strncmp(elf->section_names + elf->sections[section].sh_name, prefix, strlen(prefix)) == 0;
 }
 
-static uint32_t request_of(const Elf *elf, uint64_t function_symbol) {
+static uint32_t number_of(const Elf *elf, uint64_t function_symbol) {
   return (uint32_t)strtoul(elf->symbol_names + elf->symbols[function_symbol].st_name + 1, NULL, 10);
 }
 
 static void read_group(const Elf *elf, const Elf64_Shdr *group) {
-  uint32_t request = request_of(elf, group->sh_info);
+  uint32_t number = number_of(elf, group->sh_info);
   const uint32_t *members = (const uint32_t *)(elf->base + group->sh_offset);
   for (size_t i = 1; i < group->sh_size / sizeof *members; i++) {
-    if (elf->sections[members[i]].sh_flags & SHF_EXECINSTR) elf->code_of[request] = members[i];
-    if (is_named(elf, members[i], ".gcc_except_table")) elf->calls_of[request].handlers = contents(elf, members[i]);
+    if (elf->sections[members[i]].sh_flags & SHF_EXECINSTR) elf->code_of[number] = members[i];
+    if (is_named(elf, members[i], ".gcc_except_table")) elf->calls_of[number].handlers = contents(elf, members[i]);
   }
 }
 
@@ -62,19 +62,19 @@ static void read_stack_maps(const Elf *elf, uint32_t section) {
   const uint8_t *record =
       (const uint8_t *)(maps->functions + maps->function_count) + maps->constant_count * sizeof(uint64_t);
   for (uint32_t i = 0; i < maps->function_count; i++) {
-    CallRecords *calls = &elf->calls_of[request_of(elf, ELF64_R_SYM(addresses[i].r_info))];
+    CallRecords *calls = &elf->calls_of[number_of(elf, ELF64_R_SYM(addresses[i].r_info))];
     *calls = (CallRecords){record, maps->functions[i].record_count, maps->functions[i].frame_size, calls->handlers};
     for (uint64_t j = 0; j < calls->record_count; j++) record = call_record_skip(record);
   }
 }
 
-static Elf elf_read(Arena *arena, Bytes object, uint32_t request_count) {
+static Elf elf_read(Arena *arena, Bytes object, uint32_t function_count) {
   const Elf64_Ehdr *header = (const Elf64_Ehdr *)object.data;
   Elf elf = {.base = object.data,
              .sections = (const Elf64_Shdr *)(object.data + header->e_shoff),
              .relocations_of = ARENA_NEW(arena, uint32_t, header->e_shnum),
-             .code_of = ARENA_NEW(arena, uint32_t, request_count),
-             .calls_of = ARENA_NEW(arena, CallRecords, request_count)};
+             .code_of = ARENA_NEW(arena, uint32_t, function_count),
+             .calls_of = ARENA_NEW(arena, CallRecords, function_count)};
   elf.section_names = contents(&elf, header->e_shstrndx);
   for (uint32_t i = 0; i < header->e_shnum; i++) {
     if (elf.sections[i].sh_type == SHT_RELA) elf.relocations_of[elf.sections[i].sh_info] = i;
@@ -139,8 +139,7 @@ static void copy_relocation(Extractor *self, uint32_t offset, const Elf64_Rela *
 }
 
 // Copying a relocation can add pieces.
-static void copy_code(Extractor *self, uint32_t section) {
-  place(self, section, 0);
+static void copy_relocations(Extractor *self) {
   for (uint32_t i = 0; i < self->pieces.count; i++) {
     Piece piece = self->pieces.items[i];
     uint32_t table = self->elf->relocations_of[piece.section];
@@ -161,23 +160,39 @@ static bool needs_stack_check(const Function *function) {
   return false;
 }
 
-static void add_stack_check(Extractor *self, const Method *method) {
-  CodePiece check = target_entry_check(method);
-  buffer_append(&self->bytes, check.bytes, check.size);
-  refer_to_runtime(self, check.relocation, check.runtime_name);
-  self->header.entry = check.entry;
-  self->header.aligned_offset = check.size;
+// Returns its offset.
+static uint32_t add_prologue(Extractor *self, CodePiece piece) {
+  uint32_t offset = buffer_append(&self->bytes, piece.bytes, piece.size);
+  piece.relocation.offset += offset;
+  refer_to_runtime(self, piece.relocation, piece.runtime_name);
+  if (!offset) self->header.entry = piece.entry;
+  self->header.aligned_offset += piece.size;
+  return offset;
+}
+
+// Both versions come before their constants, and each has its sites.
+static void add_versions(Extractor *self, uint32_t request, Buffer *sites, Buffer *shapes) {
+  const Elf *elf = self->elf;
+  bool has_wide = elf->code_of[function_number(request, true)];
+  uint32_t check = has_wide ? add_prologue(self, target_wide_check()) : 0;
+  for (int is_wide = 0; is_wide <= has_wide; is_wide++) {
+    uint32_t number = function_number(request, is_wide);
+    uint32_t start = place(self, elf->code_of[number], 0);
+    extract_sites(&elf->calls_of[number], start, sites, shapes);
+    CodeRelocation jump = target_aim_wide_check(check, start);
+    if (is_wide) buffer_append(&self->relocations, &jump, sizeof jump);
+  }
 }
 
 static Bytes extract_one(const Elf *elf, const CodeRequest *request, uint32_t index) {
   Extractor self = {.elf = elf, .header.alignment = 1};
   for (uint32_t i = 0; i < request->symbol_count; i++)
     address_map_put(&self.symbol_numbers, symbol_identity(request->symbols[i]), i + 1);
-  if (needs_stack_check(request->function)) add_stack_check(&self, request->function->method);
-  copy_code(&self, elf->code_of[index]);
+  if (needs_stack_check(request->function)) add_prologue(&self, target_entry_check(request->function->method));
   Buffer sites = {0};
   Buffer shapes = {0};
-  extract_sites(&elf->calls_of[index], self.header.aligned_offset, &sites, &shapes);
+  add_versions(&self, index, &sites, &shapes);
+  copy_relocations(&self);
   self.header.size = (uint32_t)self.bytes.size;
   self.header.relocation_count = (uint32_t)(self.relocations.size / sizeof(CodeRelocation));
   self.header.site_count = (uint32_t)(sites.size / sizeof(CodeSite));
@@ -197,8 +212,11 @@ static Bytes extract_one(const Elf *elf, const CodeRequest *request, uint32_t in
 
 void extract_code(Bytes object, CodeRequest *requests, uint32_t count) {
   Arena arena = {0};
-  Elf elf = elf_read(&arena, object, count);
-  for (uint32_t i = 0; i < count; i++)
-    requests[i].code = elf.calls_of[i].frame_size <= LARGEST_FRAME ? extract_one(&elf, &requests[i], i) : (Bytes){0};
+  Elf elf = elf_read(&arena, object, function_number(count, false));
+  for (uint32_t i = 0; i < count; i++) {
+    const CallRecords *calls = &elf.calls_of[function_number(i, false)];
+    bool fits = calls[0].frame_size <= LARGEST_FRAME && calls[1].frame_size <= LARGEST_FRAME;
+    requests[i].code = fits ? extract_one(&elf, &requests[i], i) : (Bytes){0};
+  }
   arena_free(&arena);
 }

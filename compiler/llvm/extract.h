@@ -4,7 +4,9 @@
 #include "compiler/llvm/backend.h"
 #include "runtime/base/buffer.h"
 
-// The function "f<index>" answers the request of that index.
+// The functions "f<number>" answer the requests. Only some have a wide version.
+static inline uint32_t function_number(uint32_t request, bool is_wide) { return 2 * request + is_wide; }
+
 void extract_code(Bytes object, CodeRequest *requests, uint32_t count);
 
 // What LLVM says of one function's calls.

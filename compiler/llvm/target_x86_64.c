@@ -1,5 +1,6 @@
 #include "compiler/llvm/target.h"
 
+#include "compiler/driver/files.h"
 #include "runtime/arch/arch.h"
 #include "runtime/classfile/descriptor.h"
 #include "runtime/thread/thread.h"
@@ -9,7 +10,28 @@
 
 static const char TRIPLE[] = "x86_64-unknown-linux-gnu";
 
-void target_start(void) {
+static const char *const CPUS[] = {"x86-64-v2", "x86-64-v3", "x86-64-v4"};
+
+static const char *chosen_cpu, *features = "";
+
+static void choose_cpu(const char *cpu) {
+  for (size_t i = 0; i < COUNT_OF(CPUS); i++)
+    if (strcmp(cpu, CPUS[i]) == 0) chosen_cpu = CPUS[i];
+  if (chosen_cpu) return;
+  if (strcmp(cpu, "native") != 0)
+    build_error("there is no CPU \"%s\"; -march can be: x86-64-v2, x86-64-v3, x86-64-v4, native", cpu);
+  chosen_cpu = LLVMGetHostCPUName();
+  features = LLVMGetHostCPUFeatures();
+}
+
+const char *target_description(void) {
+  return lasting_format("%s %s %s", TRIPLE, chosen_cpu ? chosen_cpu : "", features);
+}
+
+const char *target_wide_cpu(void) { return chosen_cpu ? NULL : CPUS[1]; }
+
+void target_start(const char *cpu) {
+  if (cpu) choose_cpu(cpu);
   LLVMInitializeX86TargetInfo();
   LLVMInitializeX86Target();
   LLVMInitializeX86TargetMC();
@@ -24,7 +46,8 @@ LLVMTargetMachineRef target_machine_new(LLVMCodeGenOptLevel level) {
   LLVMTargetRef target = NULL;
   char *error = NULL;
   if (LLVMGetTargetFromTriple(TRIPLE, &target, &error)) fatal("%s", error);
-  return LLVMCreateTargetMachine(target, TRIPLE, "x86-64-v2", "", level, LLVMRelocStatic, LLVMCodeModelSmall);
+  return LLVMCreateTargetMachine(target, TRIPLE, chosen_cpu ? chosen_cpu : CPUS[0], features, level, LLVMRelocStatic,
+                                 LLVMCodeModelSmall);
 }
 
 static uint16_t reference_registers(const Method *method) {
@@ -48,6 +71,18 @@ CodePiece target_entry_check(const Method *method) {
                      .entry = ENTRY_PREFIX_SIZE,
                      .relocation = {.offset = 3, .addend = -4, .type = R_X86_64_PC32},
                      .runtime_name = "arch_entry_check_failed"};
+}
+
+CodePiece target_wide_check(void) {
+  return (CodePiece){.bytes = {0x80, 0x3D, 0, 0, 0, 0, 0, // cmpb $0, arch_runs_wide_code(%rip)
+                               0x0F, 0x85, 0, 0, 0, 0},   // jne wide
+                     .size = 13,
+                     .relocation = {.offset = 2, .addend = -5, .type = R_X86_64_PC32},
+                     .runtime_name = "arch_runs_wide_code"};
+}
+
+CodeRelocation target_aim_wide_check(uint32_t check_offset, uint32_t wide_offset) {
+  return (CodeRelocation){.offset = check_offset + 9, .addend = (int32_t)wide_offset - 4, .type = R_X86_64_PC32};
 }
 
 CodePiece target_bridge_stub(void) {

@@ -1,4 +1,4 @@
-// Instructions that only some CPUs of an architecture have. Each is asked for when first needed, never at start-up.
+// Instructions that only some CPUs of an architecture have.
 #pragma once
 
 #include "runtime/base/base.h"
@@ -10,6 +10,10 @@
 #define WIDE_VECTORS
 #endif
 bool arch_has_wide_vectors(void);
+
+// A compiled method with vectorised loops has a second version for newer CPUs, which it takes if this is set.
+extern bool arch_runs_wide_code;
+void arch_choose_code(void);
 
 // Each of these returns false, having done nothing, on a CPU that has no instructions for it.
 

@@ -1,4 +1,5 @@
 // The entry point of a user's binary.
+#include "runtime/arch/extensions.h"
 #include "runtime/vm/boot.h"
 #include "runtime/vm/image.h"
 #include "runtime/vm/options.h"
@@ -13,6 +14,7 @@ int main(int argument_count, char **arguments) {
   archive_open((Bytes){jaotc_archive, jaotc_archive_end - jaotc_archive});
   options_load();
   profile_start();
+  arch_choose_code();
   vm_boot(__builtin_frame_address(0));
   vm_run_main(argument_count - 1, arguments + 1);
 }

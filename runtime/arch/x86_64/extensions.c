@@ -17,6 +17,15 @@
 
 bool arch_has_wide_vectors(void) { return CPU_HAS(AVX2); }
 
+bool arch_runs_wide_code;
+
+// What x86-64-v3 adds.
+void arch_choose_code(void) {
+  arch_runs_wide_code = CPU_FEATURE_ACTIVE(AVX2) && CPU_FEATURE_ACTIVE(FMA) && CPU_FEATURE_ACTIVE(BMI1) &&
+                        CPU_FEATURE_ACTIVE(BMI2) && CPU_FEATURE_ACTIVE(LZCNT) && CPU_FEATURE_ACTIVE(MOVBE) &&
+                        CPU_FEATURE_ACTIVE(F16C);
+}
+
 #define SHA_TARGET __attribute__((target("sha,sse4.1")))
 static bool has_sha(void) { return CPU_HAS(SHA) && CPU_HAS(SSE4_1); }
 
