@@ -29,7 +29,9 @@ static struct {
   AddressMap set_at_start; // A set of classes.
   AddressMap ran_at_start; // A set of methods.
   AddressMap states;       // From a class to its state in the image, plus one.
-  VECTOR(const Field *) reset_instance_fields;
+  FieldList reset_instance_fields;
+  VECTOR(ClassList) sources;
+  AddressMap source_numbers; // From a class that passed its trial to the index of its sources, plus one.
 } base;
 
 // None of these values reaches the image, but they decide what code runs, and so the order of identity hashes.
@@ -128,9 +130,15 @@ static bool only_reads_assertion_status(Class *class) {
 
 static bool initializer_can_run_early(Class *class) {
   if (class->state != CLASS_INITIALIZED) {
-    bool passed = trial_initialize(class);
-    if (passed) address_map_put(&base.kept, class, true);
-    return passed;
+    ClassList sources = {0};
+    if (!trial_initialize(class, &sources)) {
+      free(sources.items);
+      return false;
+    }
+    address_map_put(&base.kept, class, true);
+    VECTOR_PUSH(&base.sources, sources);
+    address_map_put(&base.source_numbers, class, base.sources.count);
+    return true;
   }
   // It has run unwatched. Options reach the assertions of the other loaders' classes at run time.
   return loader_kind(class->loader) == LOADER_BOOT && only_reads_assertion_status(class);
@@ -160,6 +168,12 @@ ClassState base_heap_state(Class *class) {
 bool base_heap_is_initialized(Class *class) { return base_heap_state(class) == CLASS_INITIALIZED; }
 
 Class *base_heap_class(uint32_t index) { return index < base.list.kept.count ? base.list.kept.items[index] : NULL; }
+
+Class *base_heap_source(const Class *class, uint32_t index) {
+  uint32_t number = address_map_get(&base.source_numbers, class);
+  const ClassList *sources = number ? &base.sources.items[number - 1] : NULL;
+  return sources && index < sources->count ? sources->items[index] : NULL;
+}
 
 bool base_heap_ran_at_start(const Method *method) { return address_map_get(&base.ran_at_start, method); }
 

@@ -30,6 +30,10 @@ ClassState base_heap_state(Class *class);
 // The classes that every image holds, in a fixed order. Null after the last.
 Class *base_heap_class(uint32_t index);
 
+// The classes from whose statics this one's initialiser took objects. Null after the last. They must be in any image
+// that it is in, or they would be initialised again at run time, with other objects.
+Class *base_heap_source(const Class *class, uint32_t index);
+
 // Whether start-up initialises the class or sets its statics.
 bool base_heap_is_set_at_start(const Class *class);
 

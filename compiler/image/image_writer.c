@@ -92,6 +92,7 @@ static uint32_t find_class(ImageWriter *image, Class *class) {
     if (related[i]) find_class(image, related[i]);
   for (uint32_t i = 0; i < class->interface_count; i++) find_class(image, class->interfaces[i]);
   for (uint32_t i = 0; i < DISPLAY_SIZE && class->display[i]; i++) find_class(image, low_pointer(class->display[i]));
+  for (uint32_t i = 0; base_heap_source(class, i); i++) find_class(image, base_heap_source(class, i));
   if (state != CLASS_LOADED) find_replacement_classes(image, class);
   find_object(image, class_mirror(class), 0, 0);
   return index;

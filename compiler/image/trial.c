@@ -34,6 +34,7 @@ typedef struct {
 
 typedef struct {
   Class *class;
+  ClassList *sources;
   Arena arena;
   AddressMap foreign;
   VECTOR(Saved) saved;
@@ -116,7 +117,7 @@ static void mark_foreign(Object *object, unsigned constant_depth) {
 
 static unsigned constant_depth_of(const Field *field) {
   // The library does not hand out its tables, and javac's own, such as $VALUES, have no name in the language.
-  if (field->access & ACC_STATIC && loader_kind(field->owner->loader) == LOADER_BOOT) return UINT8_MAX;
+  if (field->access & ACC_STATIC && archive_module(field->owner->origin)) return UINT8_MAX;
   bool is_javac_table =
       field->access & ACC_SYNTHETIC &&
       (strcmp(field->name, "$VALUES") == 0 || strncmp(field->name, "$SwitchMap$", strlen("$SwitchMap$")) == 0);
@@ -156,6 +157,10 @@ static void watch_field(const Field *field, Object *holder, bool is_write) {
   }
   require(is_shared || (field->access & ACC_FINAL && base_heap_is_constant(holder, field)));
   if (field->kind != 'L') return;
+  if (is_static && !address_map_get(&trial->foreign, holder)) {
+    address_map_put(&trial->foreign, holder, true);
+    VECTOR_PUSH(trial->sources, field->owner);
+  }
   if (!is_static && is_mirror(holder) && field->offset == FIELD("java/lang/Class", "enumConstants")) {
     read_enum_constants(mirror_class(holder));
     if (mirror_class(holder) == trial->class) return;
@@ -243,8 +248,8 @@ static bool restore_saved(void) {
   return unchanged;
 }
 
-bool trial_initialize(Class *class) {
-  Trial *outer = trial, self = {.class = class};
+bool trial_initialize(Class *class, ClassList *sources) {
+  Trial *outer = trial, self = {.class = class, .sources = sources};
   Object *mirror = class_mirror(class);
   char *statics = (char *)mirror + object_class(mirror)->instance_size;
   size_t statics_size = object_size(mirror) - object_class(mirror)->instance_size;

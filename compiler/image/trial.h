@@ -13,7 +13,8 @@
 void trials_start(const KeepList *list);
 
 // For a linked class whose supertypes are initialised in the image. A failed trial leaves it uninitialised.
-bool trial_initialize(Class *class);
+// `sources` gets the classes whose statics it took objects from.
+bool trial_initialize(Class *class, ClassList *sources);
 
 // Whether `test` holds for each class that initialising this one would initialise first.
 bool trial_all_supertypes(Class *class, bool (*test)(Class *supertype));

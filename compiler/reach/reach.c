@@ -12,13 +12,14 @@
 
 #include <fnmatch.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef VECTOR(Method *) MethodList;
 
 typedef struct {
   VECTOR(Class *) instantiated; // The class itself and its subtypes.
   MethodList dispatched;        // Its methods that are called virtually.
-  bool is_instantiated, is_initialized, is_named;
+  bool is_instantiated, is_initialized, is_named, is_inspected;
 } Type;
 
 // The methods of one `cut` line wait here until the application calls into it.
@@ -147,7 +148,36 @@ static void reach_members(Reach *reach, Class *class, const char *pattern) {
     if (fnmatch(pattern, method->name, 0) == 0) reach_root(reach, method);
 }
 
-// Reflection on a class of the application can go on to its supertypes, and to the types of its fields.
+static void reach_by_name(Reach *reach, Class *class);
+
+// Takes every 'c' that a class's descriptor follows for a class value. A mistake only compiles more.
+// Returns whether there are annotations.
+static bool reach_annotation_values(Reach *reach, Class *class, Attributes attributes) {
+  const ClassFile *file = class_members(class)->file;
+  Bytes body = classfile_attribute(file, attributes, "RuntimeVisibleAnnotations");
+  for (size_t at = 0; at + 3 <= body.size; at++) {
+    uint16_t index = read_u16(body.data + at + 1);
+    if (body.data[at] != 'c' || constant_tag(file, index) != CONSTANT_UTF8) continue;
+    const char *type = constant_utf8(file, index), *end = strchr(type, ';');
+    if (*type == 'L' && end && !end[1]) reach_by_name(reach, query_type(class, type));
+  }
+  return body.data;
+}
+
+// Frameworks get hold of a class through its instances too, and then go by its annotations.
+static void reach_annotated(Reach *reach, Class *class) {
+  if (class_is_library(class) || class_is_array(class) || type_of(reach, class)->is_inspected) return;
+  type_of(reach, class)->is_inspected = true;
+  const ClassMembers *members = class_members(class);
+  const ClassFile *file = members->file;
+  reach_annotation_values(reach, class, file->attributes);
+  for (uint32_t i = 0; i < file->field_count; i++) reach_annotation_values(reach, class, file->fields[i].attributes);
+  for (Method *method = members->methods; method < members->methods + members->method_count; method++)
+    if (reach_annotation_values(reach, class, method->info->attributes)) reach_root(reach, method);
+}
+
+// Reflection on a class of the application can go on to its supertypes, to the types of its fields, and to the classes
+// that its annotations name.
 static void reach_by_name(Reach *reach, Class *class) {
   while (class && class_is_array(class)) class = class_element(class);
   if (!class || class_is_library(class) || type_of(reach, class)->is_named) return;
@@ -158,6 +188,7 @@ static void reach_by_name(Reach *reach, Class *class) {
   for (const Field *field = members->fields; field < members->fields + members->field_count; field++)
     if (field->kind == 'L' && !(field->access & (ACC_STATIC | ACC_SYNTHETIC)))
       reach_by_name(reach, query_type(class, field->descriptor));
+  reach_annotated(reach, class);
 }
 
 // "class.pattern", or "class" for its constructors. A class of a module that the program lacks is passed over.
@@ -190,7 +221,10 @@ static void follow_edge(Reach *reach, const Unit *unit, const Edge *edge) {
   switch (edge->kind) {
   case EDGE_CALL: reach_call(reach, symbol->method); break;
   case EDGE_DISPATCH: reach_dispatch(reach, symbol->method); break;
-  case EDGE_NEW: reach_instantiate(reach, symbol->class); break;
+  case EDGE_NEW:
+    reach_instantiate(reach, symbol->class);
+    reach_annotated(reach, symbol->class);
+    break;
   case EDGE_INITIALIZE: reach_initialize(reach, symbol->class); break;
   case EDGE_NAME: reach_by_name(reach, symbol->class); break;
   }

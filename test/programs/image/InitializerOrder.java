@@ -32,6 +32,17 @@ public class InitializerOrder {
         static final int HASH = Mode.FAST.hashCode() + Tables.class.hashCode();
     }
 
+    // Compiled code names neither of these, so only reflection gets to their statics.
+    static class Unnamed1 { static final Object TOKEN = new Object(); }
+
+    static class Unnamed2 { static final int[] CELL = new int[1]; }
+
+    static class Borrows { static final Object TOKEN = Unnamed1.TOKEN; }
+
+    static Object reflect(int number, String field) throws ReflectiveOperationException {
+        return Class.forName("InitializerOrder$Unnamed" + number).getDeclaredField(field).get(null);
+    }
+
     enum Mode {
         FAST, SLOW;
 
@@ -76,7 +87,7 @@ public class InitializerOrder {
         static final String UPPER = "i".toUpperCase();
     }
 
-    public static void main(String[] args) {
+    public static void main(String[] args) throws ReflectiveOperationException {
         Counts.value = 2;
         Tables.NUMBERS[0] = 10;
         Tables.NESTED.get(0)[0] = 20;
@@ -90,6 +101,10 @@ public class InitializerOrder {
 
         System.out.println(Aliases.TOKEN == Tables.TOKEN && Aliases.SMALL == Integer.valueOf(7));
         System.out.println(Aliases.TEXT == "interned" && Aliases.HASH == Mode.FAST.hashCode() + Tables.class.hashCode());
+
+        Unnamed2.CELL[0] = 4;
+        System.out.println((Borrows.TOKEN == reflect(args.length + 1, "TOKEN")) + " "
+                + ((int[]) reflect(args.length + 2, "CELL"))[0]);
 
         System.out.println("before " + UsesChild.MADE.getClass().getName() + " " + Parent.partial);
         System.out.println(UsesLoud.NONE + " " + Loud.ALL.contains(Loud.ONE));
