@@ -37,8 +37,9 @@ static size_t eden_share(size_t young_size) { return young_size / (survivor_rati
 
 static void choose_eden_range(void) {
   if (vm_options.young_size) {
-    smallest_eden = largest_eden =
-        MAX(MIN(eden_share(MIN(vm_options.young_size, maximum)), maximum / 2), SMALLEST_EDEN);
+    size_t addresses_left = HEAP_LIMIT - HEAP_ADDRESS - maximum - 8 * HUGE_PAGE_SIZE; // Less what alignment takes.
+    size_t eden = eden_share(MIN(vm_options.young_size, addresses_left));
+    smallest_eden = largest_eden = MAX(MIN(eden, maximum / 2), SMALLEST_EDEN);
   } else {
     largest_eden = MIN(maximum / 3, LARGEST_EDEN);
     smallest_eden = MIN(MAX(FIRST_EDEN, eden_share(vm_options.initial_heap / 3)), largest_eden);
