@@ -6,15 +6,17 @@ list(REMOVE_ITEM vm_sources "${main_source}")
 # Static, because a binary needs only libc and libm.
 find_library(ZLIB libz.a REQUIRED)
 find_library(ZSTD libzstd.a REQUIRED)
+find_library(FFI libffi.a REQUIRED)
 
 # The interpreter's handlers jump to each other, and most call nothing.
 file(GLOB handler_sources interp/ops_*.c)
 set_source_files_properties(${handler_sources} PROPERTIES COMPILE_OPTIONS -momit-leaf-frame-pointer)
 
 add_library(vm OBJECT ${vm_sources})
-target_link_libraries(vm PUBLIC ${ZLIB} ${ZSTD} m)
+target_link_libraries(vm PUBLIC ${ZLIB} ${ZSTD} ${FFI} m)
+target_include_directories(vm SYSTEM PRIVATE ${JDK_HOME}/include ${JDK_HOME}/include/linux)
 
-# runtime.o is what users' binaries link: the VM, main(), and the parts of zlib and zstd that those use.
+# runtime.o is what users' binaries link: the VM, main(), and the parts of zlib, zstd and libffi that those use.
 # Unlike an archive, one object keeps the natives, which are found by section and not by symbol.
 set(runtime_objects $<TARGET_OBJECTS:vm>)
 if(main_source)
@@ -22,7 +24,7 @@ if(main_source)
   list(APPEND runtime_objects $<TARGET_OBJECTS:binary_main>)
 endif()
 add_custom_command(OUTPUT ${SUPPORT_DIR}/runtime.o
-  COMMAND ${LINKER} -r -o ${SUPPORT_DIR}/runtime.o ${runtime_objects} ${ZLIB} ${ZSTD}
+  COMMAND ${LINKER} -r -o ${SUPPORT_DIR}/runtime.o ${runtime_objects} ${ZLIB} ${ZSTD} ${FFI}
   DEPENDS ${runtime_objects} COMMAND_EXPAND_LISTS VERBATIM)
 add_custom_target(runtime DEPENDS ${SUPPORT_DIR}/runtime.o)
 add_dependencies(runtime vm)

@@ -59,6 +59,8 @@ static TextList linker_arguments(const BuildOptions *options) {
   APPEND(&arguments, installation_path("runtime.o"), OBJECT_PATH);
   if (options->static_link) APPEND(&arguments, LINK_STATIC_AFTER);
   if (!options->static_link) APPEND(&arguments, LINK_DYNAMIC_AFTER);
+  // JNI libraries may ask for the invocation interface, and name libjvm.so as the place to find it.
+  if (!options->static_link) APPEND(&arguments, "--export-dynamic-symbol=JNI_*", "--soname=libjvm.so");
   APPEND(&arguments, lasting_format("--section-start=%s=%#lx", IMAGE_SECTION, IMAGE_ADDRESS));
   // The natives and the known members are found by their sections' bounds.
   APPEND(&arguments, "--gc-sections", "-z", "nostart-stop-gc", "--strip-debug", "--build-id=none", "-o", "-");

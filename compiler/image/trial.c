@@ -198,6 +198,7 @@ static void check_unsafe_call(const Method *method, const Value *slots) {
 static void watch_native(const Method *method, const Value *slots) {
   if (!trial) return;
   enum { HARMLESS = NATIVE_PURE | NATIVE_LEAF };
+  require(method->binding);
   require((method->binding->flags & HARMLESS) == HARMLESS || address_map_get(&allowed, method));
   if (method->owner == CLASS("jdk/internal/misc/Unsafe")) {
     check_unsafe_call(method, slots);

@@ -100,18 +100,34 @@ static size_t encoded_size(jchar c) {
   return c && c < 0x80 ? 1 : 2;
 }
 
-char *string_to_utf8(Arena *arena, const Object *string) {
+size_t string_utf8_size(const Object *string) {
   Text text = text_of(string);
   size_t length = text.size >> text.coder, size = 0;
   for (size_t i = 0; i < length; i++) size += encoded_size(text_char_at(text, i));
-  char *utf8 = arena_allocate(arena, size + 1), *at = utf8;
-  for (size_t i = 0; i < length; i++) {
-    jchar c = text_char_at(text, i);
+  return size;
+}
+
+void string_copy_chars(const Object *string, jint start, jint count, jchar *chars) {
+  Text text = text_of(string);
+  for (jint i = 0; i < count; i++) chars[i] = text_char_at(text, (size_t)start + (size_t)i);
+}
+
+void string_copy_utf8(const Object *string, jint start, jint count, char *utf8) {
+  Text text = text_of(string);
+  char *at = utf8;
+  for (jint i = start; i < start + count; i++) {
+    jchar c = text_char_at(text, (size_t)i);
     size_t rest = encoded_size(c) - 1;
     static const uint8_t lead_bits[] = {0, 0xC0, 0xE0};
     *at++ = (char)(lead_bits[rest] | c >> (6 * rest));
     while (rest--) *at++ = (char)(0x80 | (c >> (6 * rest) & 0x3F));
   }
+  *at = 0;
+}
+
+char *string_to_utf8(Arena *arena, const Object *string) {
+  char *utf8 = arena_allocate(arena, string_utf8_size(string) + 1);
+  string_copy_utf8(string, 0, string_length(string), utf8);
   return utf8;
 }
 

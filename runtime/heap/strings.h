@@ -13,6 +13,10 @@ jint string_length(const Object *string);
 jchar string_char_at(const Object *string, jint index);
 // In modified UTF-8, as class files and the VM's names have it.
 char *string_to_utf8(Arena *arena, const Object *string);
+size_t string_utf8_size(const Object *string);
+// These copy `count` characters. The second ends the text with a zero byte.
+void string_copy_chars(const Object *string, jint start, jint count, jchar *chars);
+void string_copy_utf8(const Object *string, jint start, jint count, char *utf8);
 
 // The image's strings come first; the table of the others holds them weakly.
 Object *string_intern(Object *string);

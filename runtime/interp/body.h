@@ -42,7 +42,8 @@ typedef struct Body {
   const char *kinds;
   const Site *sites; // One for each operation.
   const uint32_t *maps;
-  const uint32_t *handlers; // The operation at which each exception handler starts.
+  const uint32_t *handlers;     // The operation at which each exception handler starts.
+  struct JniMethod *jni_method; // Of a native method without a binding, once it is called or registered.
   char result_kind;
   bool visible; // Stack walks show its frames.
   Op ops[];     // The first never runs: a frame is there when it polls on entry.

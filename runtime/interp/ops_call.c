@@ -8,6 +8,7 @@
 #include "runtime/interp/marshal.h"
 #include "runtime/interp/member_name.h"
 #include "runtime/interp/select.h"
+#include "runtime/jni/foreign.h"
 #include "runtime/stack/throw.h"
 
 // What a call that is not simply to one Body has resolved to.
@@ -79,17 +80,13 @@ HANDLER(op_call_compiled) {
   LEAVE();
 }
 
-static _Noreturn void throw_unbound(const Method *method) {
-  SCOPED_ARENA(arena);
-  throw_new("java/lang/UnsatisfiedLinkError", "'%s'", method_describe(&arena, method));
-}
-
 HANDLER(op_call_native) {
   const Body *body = frame->body;
   frame->pc = pc;
-  if (UNLIKELY(!body->method->binding)) throw_unbound(body->method);
   if (UNLIKELY(interpreter_watcher)) interpreter_watcher->call_native(body->method, fp);
-  fp[0] = call_native_by((CallPlan)pc->c, body->method->binding->function, body->kinds, fp, body->result_kind);
+  const NativeBinding *binding = body->method->binding;
+  fp[0] = LIKELY(binding) ? call_native_by((CallPlan)pc->c, binding->function, body->kinds, fp, body->result_kind)
+                          : jni_call_method(body, fp);
   NEXT();
 }
 
@@ -260,7 +257,7 @@ static Handler *intrinsic_handler(const Method *method) {
   if (strcmp(method->name, "invokeBasic") == 0) return op_invoke_basic;
   if (strcmp(method->name, "linkToStatic") == 0) return op_link_to_static;
   if (strcmp(method->name, "linkToSpecial") == 0) return op_link_to_special;
-  if (strcmp(method->name, "linkToNative") == 0) throw_unbound(method);
+  if (strcmp(method->name, "linkToNative") == 0) throw_unsatisfied_link(method);
   return op_link_to_selected;
 }
 

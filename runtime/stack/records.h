@@ -10,6 +10,7 @@ typedef enum : uint8_t {
   RECORD_CLEANUP,     // `cleanup(data)` runs when the scope ends, by return or by a throw.
   RECORD_CATCH,       // A throw ends here: `data` is a buffer of __builtin_setjmp.
   RECORD_INTERPRETER, // As RECORD_CATCH, and the record starts an interpreter activation.
+  RECORD_FOREIGN,     // Foreign code called this frame. Walks go on at the frame `data`, or end if that is null.
 } RecordKind;
 
 typedef struct StackRecord {

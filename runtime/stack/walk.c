@@ -8,7 +8,17 @@ __attribute__((weak)) const SiteTable compiled_sites;
 
 #define FIRST_FRAME(thread) ((thread) == current_thread ? __builtin_frame_address(0) : (thread)->last_frame)
 
-static bool has_caller(const Thread *thread, const NativeFrame *frame) { return frame && frame != thread->base_frame; }
+typedef struct {
+  const NativeFrame *frame;
+  const StackRecord *record; // The innermost one that the walk has not passed.
+} FrameCursor;
+
+// Steps over any frames of foreign code, which start with the first frame above a RECORD_FOREIGN.
+static inline bool has_caller(const Thread *thread, FrameCursor *at) {
+  for (; at->record && (uintptr_t)at->record < (uintptr_t)at->frame; at->record = at->record->outer)
+    if (UNLIKELY(at->record->kind == RECORD_FOREIGN)) at->frame = at->record->data;
+  return at->frame && at->frame != thread->base_frame;
+}
 
 static bool walk_site(const Site *site, FrameVisitor *visit, void *context) {
   uint16_t bci = site->bci;
@@ -31,7 +41,8 @@ static bool walk_activations(Thread *thread, const StackRecord **record, uintptr
 
 void stack_walk(Thread *thread, FrameVisitor *visit, void *context) {
   const StackRecord *record = thread->records;
-  for (const NativeFrame *frame = FIRST_FRAME(thread); has_caller(thread, frame); frame = frame->caller) {
+  for (FrameCursor at = {FIRST_FRAME(thread), thread->records}; has_caller(thread, &at); at.frame = at.frame->caller) {
+    const NativeFrame *frame = at.frame;
     const Site *site = site_at(frame->return_address);
     if (!site) continue;
     if (!walk_activations(thread, &record, (uintptr_t)frame, visit, context) || !walk_site(site, visit, context))
@@ -50,7 +61,8 @@ static void visit_compiled_frame(uintptr_t *frame_pointer, const SiteShape *shap
 }
 
 void stack_visit_roots(Thread *thread, RootVisitor *visitor) {
-  for (const NativeFrame *frame = FIRST_FRAME(thread); has_caller(thread, frame); frame = frame->caller) {
+  for (FrameCursor at = {FIRST_FRAME(thread), thread->records}; has_caller(thread, &at); at.frame = at.frame->caller) {
+    const NativeFrame *frame = at.frame;
     const Site *site = site_at(frame->return_address);
     if (site) visit_compiled_frame((uintptr_t *)frame->caller, site_shape(site), visitor);
   }

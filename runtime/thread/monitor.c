@@ -114,6 +114,15 @@ static bool lock_thin(const Thread *thread, Object *object) {
   return false;
 }
 
+void monitor_enter_unstructured(Object *object) {
+  Thread *thread = current_thread;
+  Monitor *monitor = inflate(thread, object);
+  if (is_owner(thread, monitor))
+    monitor->entries++;
+  else
+    acquire(thread, monitor, 1);
+}
+
 void monitor_enter(Object *object) {
   Thread *thread = current_thread;
   // The outermost lock is the one least likely to be entered or left soon.
@@ -122,11 +131,7 @@ void monitor_enter(Object *object) {
     thread->lock_stack[thread->lock_count++] = ref_encode(object);
     return;
   }
-  Monitor *monitor = inflate(thread, object);
-  if (is_owner(thread, monitor))
-    monitor->entries++;
-  else
-    acquire(thread, monitor, 1);
+  monitor_enter_unstructured(object);
 }
 
 bool monitor_is_held(Object *object) {

@@ -84,3 +84,8 @@ void stack_bounds_adopt(void *base_frame) {
   }
   set_bounds(base_frame, top - grow_process_stack(top, align_up(top - base + usable, SYSTEM_SLACK)));
 }
+
+void stack_bounds_attach(void) {
+  uintptr_t end = pthread_stack_end();
+  set_bounds((void *)end, end);
+}

@@ -13,3 +13,5 @@ size_t stack_allocation_size(size_t stack_size);
 void stack_bounds_set(void *base_frame);
 // Likewise for a thread that we did not create. Makes the process's stack larger if it must, and can.
 void stack_bounds_adopt(void *base_frame);
+// Likewise for a thread of foreign code, which may call in at any depth. No walk gets to its base frame.
+void stack_bounds_attach(void);

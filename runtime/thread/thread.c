@@ -4,6 +4,7 @@
 #include "runtime/heap/strings.h"
 #include "runtime/interp/call.h"
 #include "runtime/interp/interpreter.h"
+#include "runtime/jni/foreign.h"
 #include "runtime/stack/throw.h"
 #include "runtime/thread/futex.h"
 #include "runtime/thread/monitor.h"
@@ -23,6 +24,8 @@ ThreadCounts thread_counts;
 static Thread *spare_threads;
 static Thread *dormant[SERVICE_COUNT];
 static uint32_t user_thread_count; // Not counting daemons or the main thread. A futex word.
+
+static Object *main_group;
 
 static Object *holder_of(const Object *java_thread) { return get_ref(java_thread, THREAD_FIELD("holder")); }
 
@@ -76,11 +79,13 @@ static void list_remove(Thread *thread) {
 }
 
 void threads_visit_roots(RootVisitor *visitor) {
+  visit_pointer(visitor, &main_group);
   for (Thread *thread = all_threads; thread; thread = thread->next) {
     visit_pointer(visitor, &thread->exception);
     visit_pointer(visitor, &thread->java_thread);
     visit_pointer(visitor, &thread->scoped_value_cache);
     for (uint32_t i = 0; i < thread->lock_count; i++) visit_ref(visitor, &thread->lock_stack[i]);
+    if (__atomic_load_n(&thread->jni, __ATOMIC_ACQUIRE)) jni_visit_roots(thread, visitor);
     if (thread->base_frame) stack_visit_roots(thread, visitor);
   }
 }
@@ -115,15 +120,23 @@ static void call_run(void) { call_java(METHOD("java/lang/Thread", "run", "()V"),
 
 static void call_body(void *) { current_thread->body(); }
 
-[[gnu::noinline]] static void run_and_end(Thread *thread) {
-  thread_set_status(thread, THREAD_RUNNABLE);
-  Object *exception = try_call(call_body, NULL);
-  if (exception) thread_dispatch_uncaught(exception);
-  end_java_thread(thread);
+void thread_end_object(Object *uncaught) {
+  if (uncaught) thread_dispatch_uncaught(uncaught);
+  end_java_thread(current_thread);
+  if (current_thread->jni) jni_release(current_thread);
+}
+
+static void delist(Thread *thread) {
   vm_lock(&threads_lock);
   interpreter_release(thread);
   list_remove(thread);
   vm_unlock(&threads_lock);
+}
+
+[[gnu::noinline]] static void run_and_end(Thread *thread) {
+  thread_set_status(thread, THREAD_RUNNABLE);
+  thread_end_object(try_call(call_body, NULL));
+  delist(thread);
 }
 
 // A thread starts out blocked, and has no stack for a collector to walk until it runs.
@@ -151,17 +164,22 @@ static bool create_os_thread(Thread *thread, void (*body)(void)) {
   return created;
 }
 
-// Makes the Thread object alive. The caller holds threads_lock.
-static Thread *enlist(Object *java_thread, ThreadStatus status) {
+// The caller holds threads_lock.
+static Thread *new_blocked_thread(jlong stack_size, bool daemon) {
   Thread *thread = spare_threads ? spare_threads : must_allocate(sizeof *thread);
   spare_threads = thread->next;
-  Object *holder = holder_of(java_thread);
-  *thread = (Thread){.java_thread = java_thread,
-                     .stack_size = stack_size_for(FIELD_AT(jlong, holder, HOLDER_FIELD("stackSize"))),
-                     .daemon = FIELD_AT(jboolean, holder, HOLDER_FIELD("daemon")),
-                     .blocked = 1};
+  *thread = (Thread){.stack_size = stack_size_for(stack_size), .daemon = daemon, .blocked = 1};
   list_add(thread);
-  if (!thread->daemon) __atomic_add_fetch(&user_thread_count, 1, __ATOMIC_RELAXED);
+  if (!daemon) __atomic_add_fetch(&user_thread_count, 1, __ATOMIC_RELAXED);
+  return thread;
+}
+
+// Makes the Thread object alive. The caller holds threads_lock.
+static Thread *enlist(Object *java_thread, ThreadStatus status) {
+  Object *holder = holder_of(java_thread);
+  Thread *thread = new_blocked_thread(FIELD_AT(jlong, holder, HOLDER_FIELD("stackSize")),
+                                      FIELD_AT(jboolean, holder, HOLDER_FIELD("daemon")));
+  thread->java_thread = java_thread;
   set_thread_of(java_thread, thread);
   thread_set_status(thread, status);
   return thread;
@@ -243,11 +261,30 @@ static void attach_object(Object *group, const char *name) {
   Thread *thread = current_thread;
   class_initialize(CLASS("java/lang/Thread"));
   thread->java_thread = heap_new(CLASS("java/lang/Thread"));
-  set_thread_of(thread->java_thread, thread);
   Object *text = string_new(name);
-  call_java(METHOD("java/lang/Thread", "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"), thread->java_thread,
-            group, text);
+  call_java(METHOD("java/lang/Thread", "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;ILjava/lang/Runnable;J)V"),
+            thread->java_thread, group, text, 0, NULL, (jlong)0);
+  FIELD_AT(jboolean, holder_of(thread->java_thread), HOLDER_FIELD("daemon")) = thread->daemon;
   thread_set_status(thread, THREAD_RUNNABLE);
+  set_thread_of(thread->java_thread, thread);
+}
+
+void thread_attach(bool daemon) {
+  vm_lock(&threads_lock);
+  Thread *thread = current_thread = new_blocked_thread(0, daemon);
+  thread->os_thread = pthread_self();
+  arch_set_thread_register(thread);
+  stack_bounds_attach();
+  vm_unlock(&threads_lock);
+}
+
+void thread_create_attached_object(Object *group, const char *name) { attach_object(group ? group : main_group, name); }
+
+// Without a current thread, waiting for the lock leaves no frames for a collector to walk.
+void thread_detach(void) {
+  Thread *thread = current_thread;
+  current_thread = NULL;
+  delist(thread);
 }
 
 void thread_create_main_object(void) {
@@ -255,12 +292,12 @@ void thread_create_main_object(void) {
   Object *system = new_object(METHOD("java/lang/ThreadGroup", "<init>", "()V"));
   ROOT(system);
   Object *name = string_new("main");
-  attach_object(new_object(METHOD("java/lang/ThreadGroup", "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;IZ)V"),
-                           system, name, MAX_PRIORITY, false),
-                "main");
+  main_group = new_object(METHOD("java/lang/ThreadGroup", "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;IZ)V"),
+                          system, name, MAX_PRIORITY, false);
+  attach_object(main_group, "main");
 }
 
-static void attach_destroyer(void *) { attach_object(group_of(current_thread->java_thread), "DestroyJavaVM"); }
+static void attach_destroyer(void *) { attach_object(main_group, "DestroyJavaVM"); }
 
 void thread_finish_main(void) {
   Object *ended = current_thread->java_thread;

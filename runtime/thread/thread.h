@@ -26,6 +26,7 @@ struct Thread {
   void *base_frame;                     // The frame pointer at which walks of this stack end.
   void *last_frame;                     // While it is blocked or stopped: where walks of this stack start.
   struct InterpreterStack *interpreter; // Made on first use.
+  struct JniThread *jni;                // Likewise.
 
   size_t stack_size;          // As Java asked for it: by -Xss or by Thread's constructor.
   Object *scoped_value_cache; // Thread.scopedValueCache.

@@ -41,6 +41,15 @@ void thread_start(Object *java_thread);
 // Starts a daemon thread of the system group that runs C code.
 void thread_start_internal(const char *name, void (*body)(void));
 
+// The life of a thread that foreign code started, in order. The first step makes the calling OS thread the current
+// thread, blocked and without frames, and the last needs it so. The two between run on it as Java code does.
+void thread_attach(bool daemon);
+// Null stands for the main thread's group, and for a generated name.
+void thread_create_attached_object(Object *group, const char *name);
+// Dispatches the exception, if there is one, and ends the Java thread.
+void thread_end_object(Object *uncaught);
+void thread_detach(void);
+
 typedef enum { SERVICE_REFERENCE_HANDLER, SERVICE_FINALIZER, SERVICE_CLEANER, SERVICE_COUNT } Service;
 
 // At a safepoint: gives a dormant service its OS thread. If the system refuses, the next call tries again.

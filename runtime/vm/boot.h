@@ -10,6 +10,9 @@ void vm_boot(void *base_frame);
 // Runs the main class as the `java` launcher does, then shuts down.
 _Noreturn void vm_run_main(int argument_count, char **arguments);
 
+// Ends the process as C's exit does, which runs what foreign libraries have left to do.
+_Noreturn void vm_exit(int code);
+
 // Runs a step of the boot. If it throws, reports that as HotSpot does and ends the process.
 void boot_step(void (*step)(void *context));
 

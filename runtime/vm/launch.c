@@ -123,9 +123,14 @@ static int run(Launch *launch) {
 
 static void run_shutdown_hooks(void *) { call_java(METHOD("java/lang/Shutdown", "shutdown", "()V")); }
 
+void vm_exit(int code) {
+  blocking_begin();
+  exit(code);
+}
+
 void vm_run_main(int argument_count, char **arguments) {
   int code = run(&(Launch){.argument_count = argument_count, .arguments = arguments});
   thread_finish_main();
   try_call(run_shutdown_hooks, NULL);
-  exit(code);
+  vm_exit(code);
 }

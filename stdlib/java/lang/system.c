@@ -5,6 +5,7 @@
 #include "runtime/heap/heap.h"
 #include "runtime/heap/strings.h"
 #include "runtime/stack/throw.h"
+#include "runtime/vm/boot.h"
 #include "stdlib/posix/text.h"
 
 #include <stdlib.h>
@@ -55,10 +56,8 @@ static Object *map_library_name(Object *name) {
 }
 NATIVE(SYSTEM, "mapLibraryName", "(Ljava/lang/String;)Ljava/lang/String;", map_library_name, NATIVE_PURE);
 
-// Java keeps no output in C's buffers, but a native library may.
-static void halt(jint status) { exit(status); }
 NATIVE("java/lang/Shutdown", "beforeHalt", "()V", native_nothing, NATIVE_LEAF);
-NATIVE("java/lang/Shutdown", "halt0", "(I)V", halt, 0);
+NATIVE("java/lang/Shutdown", "halt0", "(I)V", vm_exit, 0);
 
 // Names and values in turn. An entry without '=' is left out.
 static RefArray *environment(void) {

@@ -8,6 +8,7 @@
 #include "runtime/classfile/descriptor.h"
 #include "runtime/heap/heap.h"
 #include "runtime/heap/strings.h"
+#include "runtime/jni/foreign.h"
 #include "runtime/stack/records.h"
 #include "stdlib/java/lang/class.h"
 #include "stdlib/java/lang/reflect/attributes.h"
@@ -242,3 +243,6 @@ static RefArray *record_components(Mirror *self) {
   return components;
 }
 NATIVE("java/lang/Class", "getRecordComponents0", "()[L" COMPONENT ";", record_components, NATIVE_PURE);
+
+const JniReflection jni_reflection = {reflected_field, reflected_method, reflect_field, reflect_method,
+                                      class_allocate_instance};
