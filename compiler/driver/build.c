@@ -1,10 +1,11 @@
 #include "compiler/driver/build.h"
 
+#include "compiler/driver/jar_checks.h"
 #include "compiler/driver/link.h"
 #include "compiler/image/base_heap.h"
 #include "compiler/reach/program.h"
 #include "runtime/base/clock.h"
-#include "runtime/class/names.h"
+#include "runtime/class/loader.h"
 #include "runtime/vm/boot.h"
 
 #include <stdio.h>
@@ -25,8 +26,16 @@ static Class *load_main_class(void) {
   Arena arena = {0};
   Class *class;
   const char *refusal = launch_load_main_class(&arena, &class);
-  if (refusal) build_error("cannot run main class %s: %s", dotted_name(&arena, archive_program().main_class), refusal);
+  if (refusal) build_error("%s", refusal);
   return class;
+}
+
+// Whatever refers to these is left to resolve them at run time, so they are part of its code's key.
+static void withhold(Map *withheld, Inputs *inputs, const TextList *names) {
+  VECTOR_EACH (name, names) {
+    map_put(withheld, *name, (void *)*name);
+    inputs->application = cache_key_add_text(inputs->application, *name);
+  }
 }
 
 static void write_archive(ObjectFile *file, Bytes archive) {
@@ -40,6 +49,7 @@ void build(const BuildOptions *options) {
   Inputs inputs = inputs_read(options);
   link_check_output(options);
   archive_open(inputs.archive);
+  TextList refused = jar_checks_run(&inputs.guarded_classes);
   stage_done(&stopwatch, "inputs");
 
   base_heap_build(__builtin_frame_address(0));
@@ -48,6 +58,11 @@ void build(const BuildOptions *options) {
   stage_done(&stopwatch, "base heap");
 
   image_add_class(image, load_main_class());
+  static Map withheld;
+  withhold(&withheld, &inputs, &refused);
+  withhold(&withheld, &inputs, &inputs.redefined_classes);
+  classes_load_ahead(&withheld);
+  if (refused.count) image_check_class_path(image);
   Program *program = program_compile(options, &inputs, image);
   stage_done(&stopwatch, "compile");
 

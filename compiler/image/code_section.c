@@ -60,6 +60,10 @@ static void add_stub(CodeSection *section, const Symbol *symbol) {
 static void add_referents(CodeSection *section, const Unit *unit) {
   const MachineCode *code = code_of(unit);
   VECTOR_EACH (scope, &unit->scopes) image_add_class(section->image, unit->symbols.items[scope->method]->method->owner);
+  // The VM must know of a class that the code has used up, lest the program define another in its place.
+  VECTOR_EACH (symbol, &unit->symbols)
+    if ((*symbol)->kind == SYMBOL_CLASS && !class_is_library((*symbol)->class))
+      image_add_class(section->image, (*symbol)->class);
   for (uint32_t i = 0; i < code->relocation_count; i++) {
     if (code_relocations(code)[i].target_kind != TARGET_SYMBOL) continue;
     const Symbol *symbol = unit->symbols.items[code_relocations(code)[i].target];

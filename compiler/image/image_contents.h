@@ -45,7 +45,7 @@ struct ImageWriter {
   AddressMap class_numbers, object_numbers; // From an original to its index plus one.
   AddressMap code_offsets;                  // From a Method to its offset plus one.
   VECTOR(Class *) instantiated;
-  bool gathers_early;
+  bool gathers_early, checks_class_path;
   NumberList pending; // Objects that are not yet copied.
   NumberList copied;  // The others, depth first, which keeps an object close to its parts.
 

@@ -205,6 +205,7 @@ void image_lay_out(ImageWriter *image) {
   image->bytes = must_allocate(IMAGE_CAPACITY); // Only the pages that are used take memory.
   Image *header = image_at(image, image_reserve(image, sizeof(Image), alignof(Image)));
   image_place_classes(image);
+  header->checks_class_path = image->checks_class_path;
   write_heap(image, header);
   write_class_table(image, header);
   write_string_table(image, header);

@@ -159,6 +159,8 @@ static void gather_class(ImageWriter *image, Class *class, ImageGroup group) {
 
 void image_gather_early(ImageWriter *image, bool on) { image->gathers_early = on; }
 
+void image_check_class_path(ImageWriter *image) { image->checks_class_path = true; }
+
 void image_add_class(ImageWriter *image, Class *class) {
   find_class(image, class);
   copy_pending(image);

@@ -19,6 +19,9 @@ void image_add_object(ImageWriter *image, Object *object);
 // While this is on, what is added, for the first time or again, is placed with the rest of what start-up reads.
 void image_gather_early(ImageWriter *image, bool on);
 
+// Makes the binary check seals and signatures when it loads classes.
+void image_check_class_path(ImageWriter *image);
+
 // The classes that have an instance in the image so far, in order of discovery. Null after the last.
 Class *image_instantiated_class(const ImageWriter *image, uint32_t index);
 

@@ -3,6 +3,7 @@
 
 #include "compiler/driver/files.h"
 #include "compiler/input/class_path.h"
+#include "compiler/input/late_classes.h"
 #include "compiler/input/module_choice.h"
 
 #include <stdio.h>
@@ -63,12 +64,13 @@ static void check_main_class(const ClassPath *path, const Jdk *jdk, const char *
 }
 
 // A class that cannot be read is no error until the program asks for it.
-static void scan_class(const PathClass *class, ModuleChoice *choice, Inputs *inputs) {
+static void scan_class(const ClassPath *path, const PathClass *class, ModuleChoice *choice, Inputs *inputs) {
   Arena arena = {0};
   Bytes bytes = class_path_read(&arena, class);
   ClassError error;
   const ClassFile *file = bytes.data ? classfile_parse(&arena, bytes, false, &error) : NULL;
   if (file) module_choice_add_class(choice, file);
+  if (file) late_classes_add_redefined(&inputs->redefined_classes, path, file);
   inputs->application = cache_key_add_text(inputs->application, class->name);
   inputs->application = cache_key_add(inputs->application, &class->element->loader, sizeof(BuiltinLoader));
   inputs->application = cache_key_add(inputs->application, bytes.data, bytes.size);
@@ -81,7 +83,7 @@ static void choose_modules(const BuildOptions *options, const ClassPath *path, c
   ModuleChoice *choice = module_choice_new(jdk);
   VECTOR_EACH (name, &options->add_modules) module_choice_add_module(choice, *name);
   module_choice_add_text(choice, main_class);
-  VECTOR_EACH (class, &path->classes) scan_class(*class, choice, inputs);
+  VECTOR_EACH (class, &path->classes) scan_class(path, *class, choice, inputs);
   module_choice_finish(choice);
   VECTOR_EACH (module, &jdk->modules) {
     if ((*module)->is_included) inputs->application = cache_key_add_text(inputs->application, (*module)->name);
@@ -148,7 +150,7 @@ Inputs inputs_read(const BuildOptions *options) {
   class_path_find_classes(&path, belongs_to_jdk, jdk);
   check_main_class(&path, jdk, shown, main_class);
 
-  Inputs inputs = {0};
+  Inputs inputs = {.guarded_classes = late_classes_guarded(&path)};
   choose_modules(options, &path, main_class, jdk, &inputs);
   ArchiveBuilder *builder = archive_builder_new();
   ArchiveProgram program = {main_class, class_path_text(&path, LOADER_APP), built_in_options(options, &path, jdk)};

@@ -9,6 +9,7 @@ typedef struct {
   CacheKey library;             // Of the JDK's classes and stdlib's Java classes, whichever modules the archive has.
   CacheKey application;         // Of the application's classes, and the choice of modules.
   TextList application_classes; // Internal names, in class path order, without those that an earlier one shadows.
+  TextList guarded_classes, redefined_classes; // See late_classes.h.
 } Inputs;
 
 // Ends the build with one clear message on bad input.

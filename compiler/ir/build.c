@@ -22,8 +22,11 @@ Node *ir_add_call(Cursor *cursor, IrOp op, Method *method, uint32_t argument_cou
 void ir_add_initialize(Cursor *cursor, Class *class) {
   const Method *method = cursor->scope->method;
   bool follows_check = method->access & ACC_STATIC || method->flags & METHOD_CONSTRUCTOR;
-  if ((follows_check && class == method->owner) || base_heap_is_initialized(class)) return;
-  IR_ADD_NODE(cursor, IR_INITIALIZE, TYPE_VOID)->class = class;
+  if (follows_check && class == method->owner) return;
+  if (!base_heap_is_initialized(class))
+    IR_ADD_NODE(cursor, IR_INITIALIZE, TYPE_VOID)->class = class;
+  else if (!class_is_library(class) && !(class->flags & CLASS_HIDDEN))
+    VECTOR_PUSH(&cursor->function->assumed, class);
 }
 
 Node *ir_add_null_check(Cursor *cursor, Node *value) {

@@ -20,6 +20,7 @@ Function *ir_function_new(Method *method) {
 
 void ir_function_free(Function *function) {
   arena_free(&function->arena);
+  free(function->assumed.items);
   free(function);
 }
 

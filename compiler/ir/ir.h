@@ -96,6 +96,8 @@ typedef struct {
   Arena arena;
   Method *method;
   Scope *scope;
+  // The application's classes that it uses as already initialised, perhaps without any node left to show it.
+  VECTOR(Class *) assumed;
   BlockList blocks; // The entry first. After ir_analyze, the reachable ones in reverse postorder.
   uint32_t node_count, block_count, variable_count; // Limits of the ids.
 } Function;

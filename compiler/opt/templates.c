@@ -136,6 +136,7 @@ void template_expand(Function *function, Node *call, const Template *template, N
   Node *result = expansion.result ? copy_of(&expansion, expansion.result) : ir_constant(function, call->type, 0);
   Cursor at = ir_before(function, call);
   ir_replace(call, call->type == TYPE_REF ? ir_add_refine(&at, result, call->facts) : result);
+  VECTOR_EACH (class, &callee->assumed) VECTOR_PUSH(&function->assumed, *class);
   free(expansion.nodes);
   free(expansion.blocks);
 }

@@ -124,6 +124,7 @@ void unit_describe(Unit *unit, Function *function, Effort effort) {
   note_text(&self, function->method->descriptor);
   EACH_BLOCK (block, function->blocks) describe_block(&self, block);
   unit->ir_key = cache_key_add((CacheKey){0}, self.summary.data, self.summary.size);
+  VECTOR_EACH (class, &function->assumed) symbol_index(&self, symbol_of_class(*class));
   free(self.summary.data);
   free(self.node_numbers);
   address_map_free(&self.symbol_numbers);

@@ -38,6 +38,10 @@ enum {
   CLASS_HAS_BINDINGS = 64,   // stdlib implements or replaces some of its methods.
   CLASS_HAS_MAIN = 128,      // It declares `public static void main(String[])`.
   CLASS_UNLOADABLE = 256,    // It dies with its mirror, which each of its instances and frames must keep alive.
+  // Of the image's classes; see visibility.c.
+  CLASS_UNSEEN = 512,    // The compiler has loaded it, but the program has not been seen to.
+  CLASS_FOLLOWED = 1024, // It counts as loaded, and so do the classes that it can use without a trace.
+  CLASS_EVICTED = 2048,  // It was never used, and its name is free for another class.
 };
 
 enum { DISPLAY_SIZE = 8, ITABLE_HASH_SHIFT = 20 };

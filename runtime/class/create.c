@@ -178,6 +178,7 @@ static uint16_t initial_flags(const ClassDefinition *definition, ArchiveEntry or
     flags |= CLASS_TRUSTED;
   if (origin != ARCHIVE_NONE && archive_module(origin))
     flags |= CLASS_TRUSTED | (native_next_of_class(definition->name, NULL) ? CLASS_HAS_BINDINGS : 0);
+  if (origin != ARCHIVE_NONE && class_loads_ahead(definition->loader, definition->name)) flags |= CLASS_UNSEEN;
   if (definition->weak || !loader_is_builtin(definition->loader)) flags |= CLASS_UNLOADABLE;
   return flags;
 }

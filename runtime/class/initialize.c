@@ -59,11 +59,10 @@ static void run_initializer(void *context) {
 static void record_failure(void *context) {
   const Initialization *failed = context;
   SCOPED_ARENA(arena);
-  const Object *detail = get_ref(failed->thrown, FIELD("java/lang/Throwable", "detailMessage"));
   const Object *thread_name = get_ref(current_thread->java_thread, FIELD("java/lang/Thread", "name"));
-  Object *message = string_new(arena_format(
-      &arena, "Exception %s%s%s [in thread \"%s\"]", class_external_name(&arena, object_class(failed->thrown)),
-      detail ? ": " : "", detail ? string_to_utf8(&arena, detail) : "", string_to_utf8(&arena, thread_name)));
+  Object *message =
+      string_new(arena_format(&arena, "Exception %s [in thread \"%s\"]", exception_describe(&arena, failed->thrown),
+                              string_to_utf8(&arena, thread_name)));
   Object *error =
       new_object(METHOD("java/lang/ExceptionInInitializerError", "<init>", "(Ljava/lang/String;)V"), message);
   ROOT(error);
@@ -103,6 +102,7 @@ void class_initialize_slow(Class *class) {
     if (mine->class == class) return;
   Object *mirror = class_mirror(class);
   ROOT(mirror);
+  class_see(class);
   class_link(class);
   ClassState linked = CLASS_LINKED;
   if (__atomic_compare_exchange_n(&class->state, &linked, CLASS_INITIALIZING, false, __ATOMIC_ACQUIRE,

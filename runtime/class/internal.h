@@ -51,6 +51,8 @@ static inline Metadata *class_metadata(Class *class) { return (Metadata *)class_
 // Takes over the arena, which holds `file`.
 Metadata *metadata_new(Arena *arena, const ClassFile *file);
 void metadata_free(Metadata *metadata);
+// Null for array and primitive classes.
+const ClassFile *class_parse_again(Arena *arena, const Class *class);
 // Needs the class's name, loader, flags, access and direct supertypes.
 void metadata_derive(Metadata *metadata, Class *class);
 static inline uint32_t signature_hash(const char *name, const char *descriptor) {
@@ -105,6 +107,17 @@ void loader_keep(Loader *loader, Object *mirror);
 static inline bool loader_is_builtin(const Loader *loader) {
   return (uintptr_t)loader - (uintptr_t)builtin_loaders < sizeof builtin_loaders;
 }
+
+// visibility.c. None of these collects or throws.
+bool class_is_withheld(const char *name);
+bool class_loads_ahead(const Loader *loader, const char *name);
+bool class_see_slow(Class *class);
+// Notes that the program has loaded the class. False if it was evicted first.
+static inline bool class_see(Class *class) {
+  return LIKELY(!(__atomic_load_n(&class->flags, __ATOMIC_RELAXED) & CLASS_UNSEEN)) || class_see_slow(class);
+}
+// Frees the name of an unseen class, unless a seen class is bound to it, perhaps through others. Returns that one.
+Class *image_evict(Class *class);
 
 // constraints.c
 // With the metadata lock held. Notes that the loader gives this class for its name; false if it must not.

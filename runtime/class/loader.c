@@ -2,6 +2,7 @@
 #include "runtime/class/internal.h"
 #include "runtime/class/module.h"
 #include "runtime/class/names.h"
+#include "runtime/class/origin.h"
 #include "runtime/class/resolve.h"
 #include "runtime/classfile/descriptor.h"
 #include "runtime/heap/strings.h"
@@ -108,18 +109,40 @@ _Noreturn static void throw_duplicate(const Class *earlier, const Loader *loader
             class_describe_place(&arena, earlier), parent);
 }
 
+static bool has_same_bytes(const Class *held, const Class *defined) {
+  SCOPED_ARENA(arena);
+  Bytes bytes = archive_read(&arena, held->origin);
+  return bytes.size == defined->defined_size && memcmp(bytes.data, defined->defined_bytes, bytes.size) == 0;
+}
+
+// The program may define a class that the image holds, if it has not loaded that. With the same bytes it gets the
+// image's, which is returned. Otherwise that one makes way.
+static Class *claim_from_image(const Class *class) {
+  Class *held = class->flags & CLASS_HIDDEN ? NULL : image_find_class(class->loader, class->name, IMAGE_NAMED);
+  if (!held || !(held->flags & CLASS_UNSEEN)) return NULL;
+  if (has_same_bytes(held, class)) return class_see(held) ? held : NULL;
+  const Class *user = image_evict(held);
+  if (!user) return NULL;
+  SCOPED_ARENA(arena);
+  throw_new("java/lang/LinkageError",
+            "cannot define another class %s: this executable has bound %s to the one on the class path",
+            class_external_name(&arena, held), class_external_name(&arena, user));
+}
+
 // Threads may race to load a class from the archive or to generate one. They all get the first one's.
 static Class *define(const ClassDefinition *definition, ArchiveEntry origin) {
   Object *held[] = {definition->protection_domain, definition->class_data, loader_object(definition->loader)};
   ROOT_ARRAY(held, COUNT_OF(held));
   Class *class = class_create(definition, origin);
   DEFER(discard, &class);
-  Object *mirror = mirror_create(class);
+  Class *claimed = origin == ARCHIVE_NONE ? claim_from_image(class) : NULL;
+  Object *mirror = claimed ? class_mirror(claimed) : mirror_create(class);
   ROOT(mirror);
   if (origin == ARCHIVE_NONE) {
     set_ref(mirror, FIELD("java/lang/Class", "protectionDomain"), held[0]);
     set_ref(mirror, FIELD("java/lang/Class", "classData"), held[1]);
   }
+  if (claimed) return claimed;
   if (!definition->weak && !loader_is_builtin(class->loader)) loader_keep(class->loader, mirror);
 
   Class *published = publish(class, mirror);
@@ -138,11 +161,15 @@ Class *class_define(const ClassDefinition *definition) { return define(definitio
 static Class *load_from_archive(BuiltinLoader which, const char *name) {
   ArchiveEntry entry = archive_find_class(which, name);
   if (entry == ARCHIVE_NONE || !modules_show_class(which, entry, name)) return NULL;
+  if (class_is_withheld(name)) return NULL;
+  if (class_path_is_checked && which == LOADER_APP && !package_module(loader_builtin(which), name))
+    class_path_check(name);
   return define(&(ClassDefinition){.loader = loader_builtin(which), .name = name}, entry);
 }
 
 Class *class_find_own(BuiltinLoader which, const char *name) {
-  return table_get(loader_builtin(which), name) ?: load_from_archive(which, name);
+  Class *class = table_get(loader_builtin(which), name);
+  return class && class_see(class) ? class : load_from_archive(which, name);
 }
 
 static Class *find_builtin(BuiltinLoader last, const char *name) {
@@ -233,7 +260,7 @@ static Class *find_array(Loader *loader, const char *name, Object **not_found) {
 static Class *find(Loader *loader, const char *name, Object **not_found) {
   if (name[0] == '[') return find_array(loader, name, not_found);
   Class *class = class_find_loaded(loader, name);
-  if (class) return class;
+  if (class && class_see(class)) return class;
   if ((uintptr_t)__builtin_frame_address(0) < current_thread->stack_limit) throw_stack_overflow();
   return loader_is_builtin(loader) ? find_builtin(loader_kind(loader), name) : ask_loader(loader, name, not_found);
 }

@@ -32,8 +32,10 @@ Class *class_find(Loader *loader, const char *name);
 Class *class_load(Loader *loader, const char *name);
 // Throws ClassNotFoundException instead: the loader's own, if it threw one.
 Class *class_for_name(Loader *loader, const char *name);
-// What the loader has already given for this name, or null. Never collects.
+// The class that the loader has already bound to this name, or null. Never collects.
 Class *class_find_loaded(Loader *loader, const char *name);
+// False for a class of the image that the program has not come to load yet. Never collects.
+bool class_counts_as_loaded(const Class *class);
 // The class that a built-in loader itself defines under this name, without asking its parents, or null.
 Class *class_find_own(BuiltinLoader which, const char *name);
 // The class of the field type that starts at `type`, primitives and void included.
@@ -61,7 +63,7 @@ Class *class_find_generated(Loader *loader, const char *name);
 void classes_each(void (*visit)(Class *class, void *context), void *context);
 // Shows the named classes that a loader has defined, the image's included. `visit` must not collect or throw.
 void loader_each_class(const Loader *loader, void (*visit)(Class *class, void *context), void *context);
-// Any of those classes in the package of this internal name, or null. Never collects.
+// One of those that counts as loaded, in the package of this internal name, or null. Never collects.
 Class *loader_class_in_package(const Loader *loader, const char *package);
 // The mirrors of the classes that were created in this process, the loaders' objects, and `vm_roots`.
 void classes_visit_roots(RootVisitor *visitor);
@@ -80,6 +82,10 @@ extern jlong unloaded_class_count; // Without array classes.
   DEFER(classes_release, NULL)
 extern _Atomic unsigned class_holds;
 static inline void classes_release(void *) { class_holds--; }
+
+// For the compiler's VM, once it has loaded what the launcher does. Further classes of the class path will not count as
+// loaded until the program uses them. Those in `names`, which must last, are not found before run time.
+void classes_load_ahead(const Map *names);
 
 // Loads the classes that C code names, before there can be any object, and then gives them mirrors.
 void classes_bootstrap(void);

@@ -101,7 +101,7 @@ void metadata_derive(Metadata *metadata, Class *class) {
 }
 
 // The compiler has accepted this file, so it is parsed without checks.
-static const ClassFile *parse_again(Arena *arena, const Class *class) {
+const ClassFile *class_parse_again(Arena *arena, const Class *class) {
   if (class->primitive || class_is_array(class)) return NULL;
   Bytes bytes = {class->defined_bytes, class->defined_size};
   if (class->origin != ARCHIVE_NONE) bytes = archive_read(arena, class->origin);
@@ -114,8 +114,9 @@ static const ClassFile *parse_again(Arena *arena, const Class *class) {
 [[gnu::noinline]] static ClassMembers *derive_for_image_class(Class *class) {
   HOLD_METADATA_LOCK();
   if (class->members) return class->members;
+  class_see(class);
   Arena arena = {0};
-  const ClassFile *file = parse_again(&arena, class);
+  const ClassFile *file = class_parse_again(&arena, class);
   Metadata *metadata = metadata_new(&arena, file);
   metadata_derive(metadata, class);
   __atomic_store_n(&class->members, &metadata->members, __ATOMIC_RELEASE);

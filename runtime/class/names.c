@@ -94,3 +94,9 @@ const char *class_describe_pair(Arena *arena, const Class *a, const Class *b) {
   return arena_format(arena, "%s is in %s; %s is in %s", first, class_describe_place(arena, a), second,
                       class_describe_place(arena, b));
 }
+
+const char *exception_describe(Arena *arena, const Object *exception) {
+  const Object *message = get_ref(exception, FIELD("java/lang/Throwable", "detailMessage"));
+  return arena_format(arena, "%s%s%s", class_external_name(arena, object_class(exception)), message ? ": " : "",
+                      message ? string_to_utf8(arena, message) : "");
+}

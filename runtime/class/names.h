@@ -23,6 +23,9 @@ static inline const char *method_describe(Arena *arena, const Method *method) {
   return signature_describe(arena, method->owner, method->name, method->descriptor);
 }
 
+// "java.lang.Error: message", without asking the exception itself.
+const char *exception_describe(Arena *arena, const Object *exception);
+
 // "'app'", or "Definer @1b6d3586".
 const char *loader_describe(Arena *arena, const Loader *loader);
 // "module java.base", or "unnamed module @0x1b6d3586".

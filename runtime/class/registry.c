@@ -57,12 +57,17 @@ static ImageClassKind image_class_kind(const Class *class) {
   return class->flags & (CLASS_GENERATED | CLASS_HIDDEN) ? IMAGE_GENERATED : IMAGE_NAMED;
 }
 
+static bool is_evicted(const Class *class) {
+  return __atomic_load_n(&(class->host ? class->host : class)->flags, __ATOMIC_RELAXED) & CLASS_EVICTED;
+}
+
 Class *image_find_class(const Loader *loader, const char *name, ImageClassKind kind) {
   if (!vm_image || !loader_is_builtin(loader)) return NULL;
   for (uint32_t at = hash_text(HASH_SEED, name);; at++) {
     Class *class = low_pointer(vm_image->classes[at & vm_image->class_mask]);
-    if (!class || (class->loader == loader && image_class_kind(class) == kind && same_text(class->name, name)))
-      return class;
+    if (!class) return NULL;
+    if (class->loader == loader && image_class_kind(class) == kind && same_text(class->name, name))
+      return is_evicted(class) ? NULL : class;
   }
 }
 
@@ -85,7 +90,8 @@ void classes_each(void (*visit)(Class *class, void *context), void *context) {
 void loader_each_class(const Loader *loader, void (*visit)(Class *class, void *context), void *context) {
   for (uint32_t i = 0; vm_image && loader_is_builtin(loader) && i <= vm_image->class_mask; i++) {
     Class *class = low_pointer(vm_image->classes[i]);
-    if (class && class->loader == loader && image_class_kind(class) == IMAGE_NAMED && !class_is_array(class))
+    if (class && class->loader == loader && image_class_kind(class) == IMAGE_NAMED && !class_is_array(class) &&
+        !is_evicted(class))
       visit(class, context);
   }
   HOLD_METADATA_LOCK();
@@ -97,18 +103,22 @@ void loader_each_class(const Loader *loader, void (*visit)(Class *class, void *c
 
 typedef struct {
   const char *name;
+  bool takes_unseen;
   Class *found;
 } PackageSearch;
 
 static void match_package(Class *class, void *context) {
   PackageSearch *search = context;
   size_t length = package_length(class->name);
-  if (!search->found && strncmp(class->name, search->name, length) == 0 && !search->name[length]) search->found = class;
+  if (search->found || strncmp(class->name, search->name, length) != 0 || search->name[length]) return;
+  if (!(class->flags & CLASS_UNSEEN) || (search->takes_unseen && class_counts_as_loaded(class))) search->found = class;
 }
 
 Class *loader_class_in_package(const Loader *loader, const char *package) {
-  PackageSearch search = {package, NULL};
+  PackageSearch search = {.name = package};
   loader_each_class(loader, match_package, &search);
+  search.takes_unseen = true; // Those take longer to decide.
+  if (!search.found && loader_kind(loader) == LOADER_APP) loader_each_class(loader, match_package, &search);
   return search.found;
 }
 

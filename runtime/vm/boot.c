@@ -1,8 +1,9 @@
 #include "runtime/vm/boot.h"
 
 #include "runtime/class/loader.h"
+#include "runtime/class/names.h"
+#include "runtime/class/origin.h"
 #include "runtime/heap/heap.h"
-#include "runtime/heap/strings.h"
 #include "runtime/interp/call.h"
 #include "runtime/stack/backtrace.h"
 #include "runtime/stack/throw.h"
@@ -18,9 +19,7 @@ const Image *vm_image;
 // Runs no Java code, since the library is not up.
 static void print_early_exception(const char *heading, const Object *exception) {
   SCOPED_ARENA(arena);
-  const Object *message = get_ref(exception, FIELD("java/lang/Throwable", "detailMessage"));
-  fprintf(stderr, "%s%s%s%s\n", heading, class_external_name(&arena, object_class(exception)), message ? ": " : "",
-          message ? string_to_utf8(&arena, message) : "");
+  fprintf(stderr, "%s%s\n", heading, exception_describe(&arena, exception));
   const Object *backtrace = get_ref(exception, FIELD("java/lang/Throwable", "backtrace"));
   for (jint i = 0; backtrace && i < backtrace_depth(backtrace); i++) {
     JavaFrame frame = backtrace_frame(backtrace, i);
@@ -85,6 +84,7 @@ void vm_boot(void *base_frame) {
   thread_start_main(base_frame);
   if (vm_image) {
     vm_roots = vm_image->roots;
+    if (vm_image->checks_class_path) class_path_is_checked = true;
     boot_step(image_resume_library);
     return;
   }

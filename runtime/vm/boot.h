@@ -7,8 +7,11 @@
 // from nothing. `base_frame` is the caller's frame, which must outlive all use of the VM.
 void vm_boot(void *base_frame);
 
+// The arguments of `main`, and then null. Set before the boot, which makes a property of them.
+extern char **program_arguments;
+
 // Runs the main class as the `java` launcher does, then shuts down.
-_Noreturn void vm_run_main(int argument_count, char **arguments);
+_Noreturn void vm_run_main(void);
 
 // Ends the process as C's exit does, which runs what foreign libraries have left to do.
 _Noreturn void vm_exit(int code);

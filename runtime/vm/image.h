@@ -28,6 +28,7 @@ typedef struct {
   const ImageKnown *known;
   uint32_t class_mask, string_mask, known_mask;
   VmRoots roots;
+  bool checks_class_path; // For class_path_is_checked.
 } Image;
 
 static inline uint32_t image_string_hash(jint java_hash) { return (uint32_t)java_hash * 0x9E3779B1U >> 8; }

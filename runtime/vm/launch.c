@@ -14,9 +14,9 @@
 
 #define WITH_ARGUMENTS "([Ljava/lang/String;)V"
 
+char **program_arguments = (char *[]){NULL};
+
 typedef struct {
-  int argument_count;
-  char **arguments;
   Class *class;
   Method *main; // Null for a `public static void main(String[])` of the class itself, which needs no members.
 } Launch;
@@ -35,11 +35,13 @@ static Object *decode_argument(const char *text) {
   return new_object(METHOD("java/lang/String", "<init>", "([BLjava/lang/String;)V"), bytes, encoding);
 }
 
-static RefArray *argument_array(const Launch *launch) {
-  RefArray *array = heap_new_array(CLASS("[Ljava/lang/String;"), launch->argument_count);
+static RefArray *argument_array(void) {
+  jint count = 0;
+  while (program_arguments[count]) count++;
+  RefArray *array = heap_new_array(CLASS("[Ljava/lang/String;"), count);
   ROOT(array);
-  for (int i = 0; i < launch->argument_count; i++) {
-    Object *argument = decode_argument(launch->arguments[i]);
+  for (int i = 0; i < count; i++) {
+    Object *argument = decode_argument(program_arguments[i]);
     array_set(array, i, argument);
   }
   return array;
@@ -80,7 +82,7 @@ static void call_main(void *context) {
   const Launch *launch = context;
   Class *class = launch->class;
   class_initialize(class);
-  RefArray *arguments = argument_array(launch);
+  RefArray *arguments = argument_array();
   ROOT(arguments);
   if (!launch->main) {
     Known main = known_static_method(class, class->main_index, "main", WITH_ARGUMENTS);
@@ -95,15 +97,11 @@ static void call_main(void *context) {
   }
 }
 
-static const char *describe_exception(Arena *arena, const Object *exception) {
-  const Object *message = get_ref(exception, FIELD("java/lang/Throwable", "detailMessage"));
-  return arena_format(arena, "%s: %s", class_external_name(arena, object_class(exception)),
-                      message ? string_to_utf8(arena, message) : "");
-}
-
 const char *launch_load_main_class(Arena *arena, Class **class) {
   const Object *thrown = try_call(load_main_class, class);
-  return thrown ? describe_exception(arena, thrown) : refusal_of(*class);
+  const char *cause = thrown ? exception_describe(arena, thrown) : refusal_of(*class);
+  if (!cause) return NULL;
+  return arena_format(arena, "cannot run main class %s: %s", dotted_name(arena, archive_program().main_class), cause);
 }
 
 // Returns the exit code.
@@ -111,8 +109,7 @@ static int run(Launch *launch) {
   SCOPED_ARENA(arena);
   const char *refusal = launch_load_main_class(&arena, &launch->class);
   if (refusal) {
-    fprintf(stderr, "Error: cannot run main class %s: %s\n", dotted_name(&arena, archive_program().main_class),
-            refusal);
+    fprintf(stderr, "Error: %s\n", refusal);
     return 1;
   }
   if (!(launch->class->flags & CLASS_HAS_MAIN)) launch->main = find_main(launch->class);
@@ -128,8 +125,8 @@ void vm_exit(int code) {
   exit(code);
 }
 
-void vm_run_main(int argument_count, char **arguments) {
-  int code = run(&(Launch){.argument_count = argument_count, .arguments = arguments});
+void vm_run_main(void) {
+  int code = run(&(Launch){0});
   thread_finish_main();
   try_call(run_shutdown_hooks, NULL);
   vm_exit(code);

@@ -15,6 +15,7 @@ int main(int argument_count, char **arguments) {
   options_load();
   profile_start();
   arch_choose_code();
+  if (argument_count) program_arguments = arguments + 1;
   vm_boot(__builtin_frame_address(0));
-  vm_run_main(argument_count - 1, arguments + 1);
+  vm_run_main();
 }

@@ -1,7 +1,7 @@
 // The properties that describe the machine equal the JDK's, in locales that exist and in those that do not.
 // RUN: rm -rf %t && %javac -d %t %s
 // DEFINE: %{locale} =
-// DEFINE: %{run} = -Dgiven=a=b -Dempty -Duser.name=other -cp %t Machine
+// DEFINE: %{run} = -Dgiven=a=b -Dempty -Duser.name=other -cp %t Machine one 'two words' '' -Dthree
 // DEFINE: %{compare} = env LC_ALL= LC_CTYPE= LC_MESSAGES= %{locale} %java %{run} > %t.expected && \
 // DEFINE:   env LC_ALL= LC_CTYPE= LC_MESSAGES= %{locale} jaotc-vm %{run} | diff %t.expected -
 // REDEFINE: %{locale} = LANG=

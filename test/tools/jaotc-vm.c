@@ -3,14 +3,18 @@
 //   jaotc-vm [JVM options] (app.jar | -cp PATH MainClass) [arguments]
 #include "compiler/input/inputs.h"
 #include "runtime/archive/archive.h"
+#include "runtime/class/origin.h"
 #include "runtime/vm/boot.h"
 #include "runtime/vm/options.h"
 
 int main(int argument_count, char **arguments) {
   int used;
   BuildOptions options = command_line_parse_launch(argument_count, arguments, &used);
-  archive_open(inputs_read(&options).archive);
+  Inputs inputs = inputs_read(&options);
+  archive_open(inputs.archive);
+  class_path_is_checked = inputs.guarded_classes.count;
+  program_arguments = arguments + used;
   options_load();
   vm_boot(__builtin_frame_address(0));
-  vm_run_main(argument_count - used, arguments + used);
+  vm_run_main();
 }

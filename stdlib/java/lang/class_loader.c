@@ -85,7 +85,8 @@ static Object *find_bootstrap_class(Object *name) {
 
 static Object *find_loaded_class(Object *loader, Object *name) {
   SCOPED_ARENA(arena);
-  return name ? mirror_or_null(class_find_loaded(loader_of(loader), internal_name(&arena, name))) : NULL;
+  const Class *class = name ? class_find_loaded(loader_of(loader), internal_name(&arena, name)) : NULL;
+  return class && class_counts_as_loaded(class) ? class_mirror(class) : NULL;
 }
 
 // The boot loader's Java object never gets here.

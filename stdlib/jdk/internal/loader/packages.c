@@ -5,6 +5,7 @@
 #include "runtime/class/loader.h"
 #include "runtime/class/module.h"
 #include "runtime/class/names.h"
+#include "runtime/class/origin.h"
 #include "runtime/heap/heap.h"
 #include "runtime/heap/strings.h"
 #include "runtime/interp/call.h"
@@ -32,7 +33,8 @@ static void free_package_list(PackageList *list) {
 
 static void list_package(Class *class, void *context) {
   PackageList *list = context;
-  map_put(&list->classes, arena_copy(&list->arena, class->name, package_length(class->name)), class);
+  if (class_counts_as_loaded(class))
+    map_put(&list->classes, arena_copy(&list->arena, class->name, package_length(class->name)), class);
 }
 
 static RefArray *boot_package_names(void) {
@@ -70,17 +72,6 @@ static bool is_from_class_path(const Class *class) {
   return class->origin != ARCHIVE_NONE && defines_from_archive(class->loader) && !module_name(class_module(class));
 }
 
-// The class's file, as the Java half of its loader sees it. Null if the class path has been overridden.
-static Object *class_path_resource(const Class *class) {
-  if (!call_java(METHOD(BUILTIN, "hasClassPath", "()Z"), loader_object(class->loader)).i) return NULL;
-  SCOPED_ARENA(arena);
-  Object *path = string_new(arena_format(&arena, "%s.class", class->name));
-  Object *class_path = get_ref(loader_object(class->loader), FIELD(BUILTIN, "ucp"));
-  return call_java(METHOD("jdk/internal/loader/URLClassPath", "getResource", "(" STRING_TYPE ")L" RESOURCE ";"),
-                   class_path, path)
-      .l;
-}
-
 static Object *package_map(const Object *loader) { return get_ref(loader, FIELD(LOADER, "packages")); }
 
 // A Package, a NamedPackage that may become one, or null.
@@ -91,7 +82,7 @@ static Object *recorded_package(const Object *loader, Object *name) {
 
 static void define_from_manifest(void *context) {
   const Class *class = context;
-  Object *resource = class_path_resource(class), *url = NULL, *manifest = NULL;
+  Object *resource = class_path_resource(class->loader, class->name), *url = NULL, *manifest = NULL;
   if (!resource) return;
   ROOT(resource);
   ROOT(url);
@@ -165,28 +156,18 @@ NATIVE(LOADER, "definePackage", "(Ljava/lang/Class;)" PACKAGE_TYPE, package_of_c
 NATIVE(LOADER, "getDefinedPackage", "(" STRING_TYPE ")" PACKAGE_TYPE, defined_package, NATIVE_REPLACES);
 NATIVE(LOADER, "packages", "()Ljava/util/stream/Stream;", package_stream, NATIVE_REPLACES);
 
-static Object *new_code_source(Object *url, Object *signers) {
-  return new_object(METHOD(CODE_SOURCE, "<init>", "(" URL_TYPE "[Ljava/security/CodeSigner;)V"), url, signers);
-}
-
 static Object *module_code_source(const Class *class) {
   SCOPED_ARENA(arena);
   Object *name = string_new(class_external_name(&arena, class));
   Object *module = call_java(METHOD(BUILTIN, "findLoadedModule", "(" STRING_TYPE ")L" BUILTIN "$LoadedModule;"),
                              loader_object(class->loader), name)
                        .l;
-  return new_code_source(call_java(METHOD(BUILTIN "$LoadedModule", "codeSourceURL", "()" URL_TYPE), module).l, NULL);
+  return code_source_new(call_java(METHOD(BUILTIN "$LoadedModule", "codeSourceURL", "()" URL_TYPE), module).l, NULL);
 }
 
 static Object *class_path_code_source(const Class *class) {
-  Object *resource = class_path_resource(class);
-  if (!resource) return new_code_source(NULL, NULL);
-  ROOT(resource);
-  call_java(METHOD(RESOURCE, "getBytes", "()[B"), resource); // Signatures are checked while the entry is read.
-  Object *signers = call_java(METHOD(RESOURCE, "getCodeSigners", "()[Ljava/security/CodeSigner;"), resource).l;
-  ROOT(signers);
-  Object *url = call_java(METHOD(RESOURCE, "getCodeSourceURL", "()" URL_TYPE), resource).l;
-  return new_code_source(url, signers);
+  Object *resource = class_path_resource(class->loader, class->name);
+  return resource ? resource_code_source(resource) : code_source_new(NULL, NULL);
 }
 
 // Threads that race here get the same domain from the loader.

@@ -1,9 +1,11 @@
 // The raw material of the system properties, taken from the options and the environment of this run.
 #include "runtime/class/known.h"
+#include "runtime/class/names.h"
 #include "runtime/class/native.h"
 #include "runtime/heap/heap.h"
 #include "runtime/heap/strings.h"
 #include "runtime/stack/throw.h"
+#include "runtime/vm/boot.h"
 #include "runtime/vm/options.h"
 #include "stdlib/jdk/internal/util/host.h"
 
@@ -113,10 +115,14 @@ NATIVE(RAW, "platformProperties", "()[Ljava/lang/String;", platform_properties, 
 #define LIBRARY_VERSION(arena, field) \
   string_to_utf8(arena, get_ref(class_mirror(CLASS("java/lang/VersionProps")), FIELD("java/lang/VersionProps", field)))
 
-static const char *main_class_name(Arena *arena) {
-  char *name = arena_text(arena, archive_program().main_class);
-  for (char *slash = name; (slash = strchr(slash, '/'));) *slash = '.';
-  return name;
+// The main class and its arguments.
+static const char *command_text(Arena *arena) {
+  const char *main_class = dotted_name(arena, archive_program().main_class);
+  size_t size = strlen(main_class) + 1;
+  for (char **argument = program_arguments; *argument; argument++) size += strlen(*argument) + 1;
+  char *text = arena_allocate(arena, size), *end = stpcpy(text, main_class);
+  for (char **argument = program_arguments; *argument; argument++) end = stpcpy(stpcpy(end, " "), *argument);
+  return text;
 }
 
 // Keys and values in turn. A later key wins.
@@ -137,7 +143,7 @@ static RefArray *vm_properties(void) {
       {"java.vm.info", "ahead-of-time mode"},
       {"jdk.debug", "release"},
       {"sun.boot.library.path", VIRTUAL_JAVA_HOME "/lib"},
-      {"sun.java.command", main_class_name(&arena)},
+      {"sun.java.command", command_text(&arena)},
       {"sun.java.launcher", "SUN_STANDARD"},
   };
   const char **texts = ARENA_NEW(&arena, const char *, 2 * (COUNT_OF(defaults) + vm_options.properties.count));
