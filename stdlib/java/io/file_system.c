@@ -40,21 +40,20 @@ static void append_names(char *path, char *names) {
   path[end] = 0;
 }
 
-// Resolves the longest start of the path that exists. Returns whether that was all of it.
-static bool resolve_existing(Arena *arena, const char *path, char *resolved) {
-  if (vfs_realpath(path, resolved)) return true;
+// Resolves the longest start of the path that exists.
+static void resolve_existing(Arena *arena, const char *path, char *resolved) {
+  if (vfs_realpath(path, resolved)) return;
   char *start = arena_text(arena, path);
   for (char *slash; (slash = strrchr(start, '/')) && slash != start;) {
     *slash = 0;
     if (vfs_realpath(start, resolved)) {
       append_names(resolved, arena_text(arena, path + (slash - start)));
-      return false;
+      return;
     }
     if (errno != ENOENT && errno != ENOTDIR && errno != EACCES) throw_errno(IO_EXCEPTION);
   }
   resolved[0] = 0;
   append_names(resolved, arena_text(arena, path));
-  return false;
 }
 
 static Object *canonicalize(Object *, Object *name) {
@@ -62,9 +61,7 @@ static Object *canonicalize(Object *, Object *name) {
   const char *path = platform_text(&arena, name);
   if (strlen(path) > PATH_MAX) throw_new(IO_EXCEPTION, "%s", strerror(ENAMETOOLONG));
   char *resolved = arena_allocate(&arena, (2 * (size_t)PATH_MAX) + 2);
-  // Dropping "missing/.." can bring links to light.
-  if (!resolve_existing(&arena, path, resolved) && strstr(path, "/..") && strlen(resolved) < PATH_MAX)
-    resolve_existing(&arena, arena_text(&arena, resolved), resolved);
+  resolve_existing(&arena, path, resolved);
   return platform_string(resolved);
 }
 

@@ -25,7 +25,8 @@ public final class ArchivedModules {
     /** Its content, or null. */
     public static native byte[] content(String module, String name);
 
-    private static native String[] names(String module);
+    /** The names of all its class files and resources: none if the module was left out. */
+    public static native String[] names(String module);
 
     /** Replaces {@code SystemModuleFinders.ofSystem}, which looks for the image first. */
     static ModuleFinder ofSystem() {

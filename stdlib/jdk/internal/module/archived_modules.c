@@ -60,3 +60,5 @@ NATIVE("jdk/internal/jimage/NativeImageBuffer", "getNativeMap", "(" STRING_TYPE 
 REPLACE(FINDERS, "ofSystem", "()Ljava/lang/module/ModuleFinder;", OWNER);
 REPLACE("sun/net/www/protocol/jrt/Handler", "openConnection", "(Ljava/net/URL;)Ljava/net/URLConnection;",
         "sun/net/www/protocol/jrt/ArchiveConnection");
+REPLACE("jdk/internal/jrtfs/SystemImage", "open", "()Ljdk/internal/jrtfs/SystemImage;",
+        "jdk/internal/jrtfs/ArchiveImage");
