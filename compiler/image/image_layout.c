@@ -181,10 +181,18 @@ static void write_known(ImageWriter *image, ImageKnown *entry, const Known *know
     image_relocate_to_code(image, &entry->answer.machine_code, &class_members(class)->methods[known->answer.index]);
 }
 
+static uint32_t count_distinct(const Known *all, size_t count) {
+  AddressMap hashes = {0};
+  for (size_t i = 0; i < count; i++) address_map_put(&hashes, low_pointer(hash_known(&all[i])), true);
+  uint32_t distinct = hashes.count;
+  address_map_free(&hashes);
+  return distinct;
+}
+
 static void write_known_table(ImageWriter *image, Image *header) {
   size_t count;
   const Known *all = known_all(&count);
-  uint32_t mask = header->known_mask = mask_for(count);
+  uint32_t mask = header->known_mask = mask_for(count_distinct(all, count));
   LowAddress table = image_reserve(image, (mask + 1) * sizeof(ImageKnown), alignof(ImageKnown));
   header->known = low_pointer(table);
   const Known **holders = must_allocate((mask + 1) * sizeof *holders);

@@ -46,8 +46,11 @@ static void choose_salt(void) {
 static void read_machine(void) {
   choose_salt();
   STATIC_FIELD(jint, "jdk/internal/misc/UnsafeConstants", "PAGE_SIZE") = getpagesize();
-  // It only sizes stripes, which is not worth reading the control groups' files for.
-  STATIC_FIELD(jint, "java/util/concurrent/ConcurrentHashMap", "NCPU") = machine_allowed_processors();
+  // These only size stripes and spins, which is not worth reading the control groups' files for.
+  jint processors = machine_allowed_processors();
+  STATIC_FIELD(jint, "java/util/concurrent/ConcurrentHashMap", "NCPU") = processors;
+  STATIC_FIELD(jint, "java/util/concurrent/atomic/Striped64", "NCPU") = processors;
+  STATIC_FIELD(jboolean, "java/util/concurrent/LinkedTransferQueue$DualNode", "isUniprocessor") = processors == 1;
 }
 
 // The image has the library's handlers for these in its tables, so initPhase1 does not install them.
