@@ -54,3 +54,6 @@ config.substitutions += [
     ("%jdk", str(jdk)),
     ("%python", sys.executable),
 ]
+
+if os.geteuid() == 0 and not os.statvfs(build).f_flag & os.ST_NOSUID:
+    config.available_features.add("root")

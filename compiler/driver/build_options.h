@@ -9,11 +9,13 @@ typedef struct {
   const char *jar;          // Or null, with a class path and a main class.
   TextList class_path;      // As given.
   TextList boot_class_path; // From -Xbootclasspath/a.
+  TextList module_path;
+  const char *main_module; // From -m, which may leave `main_class` to the module's descriptor.
   const char *main_class;
   const char *output;
   const char *jdk;
   TextList jvm_options; // They become the binary's defaults.
-  TextList add_modules;
+  TextList add_modules, limit_modules;
   char optimization; // '0' to '3', or 's'.
   const char *cpu;   // -march, or null.
   unsigned jobs;

@@ -1,4 +1,5 @@
 // Parses the command line. It mixes a compiler's options with the JVM's, whose spellings getopt cannot express.
+#include "compiler/driver/argument_files.h"
 #include "compiler/driver/build_options.h"
 #include "compiler/driver/files.h"
 #include "runtime/classfile/classfile.h"
@@ -12,11 +13,13 @@
 static const char usage[] =
     "Usage: jaotc-c [options] app.jar -o app\n"
     "       jaotc-c [options] -cp a.jar:classes MainClass -o app\n"
+    "       jaotc-c [options] [-p mods] -m module[/MainClass] -o app\n"
     "\n"
     "Compiles a Java program to an executable that needs no JDK.\n"
     "\n"
     "  -o FILE               The executable to write.\n"
     "  -cp PATH              Jars and class folders, separated by ':'. 'lib/*' means the jars in lib.\n"
+    "  -p PATH               Modules and folders of modules, separated by ':'.\n"
     "  -O0 ... -O3, -Os      How hard to optimise (default: -O2).\n"
     "  -j N                  Compile on N threads (default: one for each processor).\n"
     "  -march=CPU            x86-64-v2, -v3, -v4 or native (default: any from v2, using v3 where it pays).\n"
@@ -24,9 +27,10 @@ static const char usage[] =
     "  --pgo=FILE            Optimise by such a profile. Several may be given.\n"
     "  --static              Link the C library in too.\n"
     "  --gc=serial           The garbage collector.\n"
-    "  --add-modules A,B     Include JDK modules that the program does not name.\n"
+    "  --add-modules A,B     Resolve and include modules that the program does not name.\n"
     "  --jdk DIR             The JDK 25 to take the class library from (default: JAVA_HOME, or an installed one).\n"
     "  -v, --verbose         Report what the build does.\n"
+    "  @FILE                 Read further arguments from a file.\n"
     "  -h, --help, --version\n"
     "\n"
     "JVM options (-D, -Xmx, -Xss, -ea, -XX:, --add-opens, ...) become the executable's defaults.\n"
@@ -116,6 +120,9 @@ static bool take_launcher_option(Parser *parser) {
   if (appended) text_split(&options->boot_class_path, appended, ":");
   if (is(parser, "-Xint")) VECTOR_PUSH(&options->interpret, "*");
   return appended || is(parser, "-Xint") || is(parser, "-jar") || take_list(parser, "-cp", &options->class_path, ":") ||
+         take_list(parser, "-p", &options->module_path, ":") ||
+         take_list(parser, "--module-path", &options->module_path, ":") ||
+         take_list(parser, "--limit-modules", &options->limit_modules, ",") ||
          take_list(parser, "-classpath", &options->class_path, ":") ||
          take_list(parser, "--class-path", &options->class_path, ":") ||
          take_list(parser, "--add-modules", &options->add_modules, ",");
@@ -160,10 +167,22 @@ static Parser parser_new(int argument_count, char **arguments) {
                   .checked = {.tenuring_threshold = -1}};
 }
 
-// Takes options up to the next argument that is none, and returns that, or null at the end.
+static const char *take_main_module(Parser *parser) {
+  const char *value = value_of(parser, "-m") ?: value_of(parser, "--module");
+  if (!value) return NULL;
+  const char *slash = strchrnul(value, '/');
+  if (slash == value || strcmp(slash, "/") == 0) build_error("-m needs MODULE or MODULE/CLASS, not %s", value);
+  parser->options.main_module = lasting_format("%.*s", (int)(slash - value), value);
+  parser->options.main_class = *slash ? slash + 1 : NULL;
+  return value;
+}
+
+// Takes options up to the next argument that names a program, and returns that, or null at the end.
 static const char *next_operand(Parser *parser) {
   while (parser->next < parser->end) {
     parser->argument = *parser->next++;
+    const char *module = take_main_module(parser);
+    if (module) return module;
     if (parser->argument[0] != '-') return parser->argument;
     take_option(parser);
   }
@@ -172,11 +191,10 @@ static const char *next_operand(Parser *parser) {
 
 static BuildOptions finish(Parser *parser, const char *program) {
   BuildOptions *options = &parser->options;
-  if (!program) build_error("no %s was given; see jaotc-c --help", options->class_path.count ? "main class" : "jar");
-  if (options->class_path.count && !text_ends_with(program, ".jar"))
-    options->main_class = program;
-  else
-    options->jar = program;
+  bool has_path = options->class_path.count || options->module_path.count;
+  if (!program) build_error("no %s was given; see jaotc-c --help", has_path ? "main class" : "jar");
+  if (!options->main_module)
+    *(has_path && !text_ends_with(program, ".jar") ? &options->main_class : &options->jar) = program;
   const char *conflict = options_conflict(&parser->checked);
   if (conflict) build_error("%s", conflict);
   classfile_preview_enabled = parser->checked.enable_preview;
@@ -185,7 +203,8 @@ static BuildOptions finish(Parser *parser, const char *program) {
 }
 
 BuildOptions command_line_parse(int argument_count, char **arguments) {
-  Parser parser = parser_new(argument_count, arguments);
+  TextList expanded = argument_files_expand(argument_count, arguments);
+  Parser parser = parser_new((int)expanded.count, (char **)expanded.items);
   const char *program = next_operand(&parser), *extra = next_operand(&parser);
   if (extra) build_error("both %s and %s were given; put further jars on the class path with -cp", program, extra);
   BuildOptions options = finish(&parser, program);

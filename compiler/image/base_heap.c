@@ -66,10 +66,22 @@ static void boot(void *base_frame) {
   }
   pthread_sigmask(SIG_BLOCK, &held, &before);
   for (size_t i = 0; i < COUNT_OF(fixed_properties); i++) VECTOR_PUSH(&vm_options.properties, fixed_properties[i]);
+  options_add_boot_layer(&vm_options, archive_program().options);
   heap_never_collect();
   vm_boot(base_frame);
   for (size_t i = 0; i < COUNT_OF(signals); i++) sigaction(signals[i], &actions[i], NULL);
   pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+#define BOOT_LOADER "jdk/internal/loader/BootLoader"
+#define LIBRARIES "jdk/internal/loader/NativeLibraries"
+
+// Reading a module path loads built-in libraries. The classes that asked for them will ask again.
+static void forget_libraries(void *) {
+  const Object *libraries = get_ref(class_mirror(CLASS(BOOT_LOADER)), FIELD(BOOT_LOADER, "NATIVE_LIBS"));
+  call_java(METHOD("java/util/Map", "clear", "()V"), get_ref(libraries, FIELD(LIBRARIES, "libraries")));
+  call_java(METHOD("java/util/Set", "clear", "()V"),
+            get_ref(class_mirror(CLASS(LIBRARIES)), FIELD(LIBRARIES, "loadedLibraryNames")));
 }
 
 static void initialize(void *class) { class_initialize(class); }
@@ -104,6 +116,7 @@ static void initialize_kept_classes(void *) {
 
 void base_heap_build(void *base_frame) {
   boot(base_frame);
+  if (options_find_property("jdk.module.path=")) boot_step(forget_libraries);
   ClassList booted = {0};
   classes_each(note_booted_class, &booted);
   boot_step(initialize_kept_classes);

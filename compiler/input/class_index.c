@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#define DESCRIPTOR "module-info.class"
+
 enum { OLDEST_RELEASE = 8, CURRENT_RELEASE = 25 };
 
 static bool is_continuation(uint8_t byte) { return (byte & 0xC0) == 0x80; }
@@ -31,7 +33,22 @@ typedef struct {
   ClassPath *path;
   bool (*is_hidden)(const char *name, void *context);
   void *context;
+  Map module_packages; // To the element that has each.
 } Finder;
+
+// Modules come first, and keep their packages to themselves.
+static bool claim_package(Finder *finder, const char *name, const PathElement *element) {
+  const char *slash = strrchr(name, '/');
+  if (!slash) return !element->is_module;
+  if (!element->is_module && !finder->module_packages.count) return true;
+  char *package = lasting_format("%.*s", (int)(slash - name), name);
+  const PathElement *owner = map_get(&finder->module_packages, package);
+  if (!owner && element->is_module)
+    map_put(&finder->module_packages, package, (void *)element);
+  else
+    free(package);
+  return !owner || owner == element;
+}
 
 // The first file of a name wins.
 static void offer(Finder *finder, const char *file_name, PathClass class) {
@@ -39,7 +56,8 @@ static void offer(Finder *finder, const char *file_name, PathClass class) {
   char *name = modified_utf8(file_name);
   *strrchr(name, '.') = '\0';
   if (strchr(name, '.') || strcmp(name, "module-info") == 0 || map_get(&finder->path->classes_by_name, name) ||
-      finder->is_hidden(name, finder->context)) {
+      (!class.element->is_module && finder->is_hidden(name, finder->context)) ||
+      !claim_package(finder, name, class.element)) {
     free(name);
     return;
   }
@@ -63,15 +81,27 @@ static bool is_multi_release(const PathElement *element) {
 }
 
 void class_path_find_classes(ClassPath *path, bool (*is_hidden)(const char *name, void *context), void *context) {
-  Finder finder = {path, is_hidden, context};
+  Finder finder = {.path = path, .is_hidden = is_hidden, .context = context};
   VECTOR_EACH (each, &path->elements) {
     const PathElement *element = *each;
+    if (element->is_module && !element->is_resolved) continue;
     VECTOR_EACH (file, &element->files) offer(&finder, file->name, (PathClass){.element = element, .file = file});
     if (is_multi_release(element))
       for (int release = CURRENT_RELEASE; release >= OLDEST_RELEASE; release--)
         offer_entries(&finder, element, lasting_format("META-INF/versions/%d/", release));
     offer_entries(&finder, element, "");
   }
+  map_free(&finder.module_packages);
+}
+
+Bytes class_path_read_descriptor(Arena *arena, const PathElement *module) {
+  VECTOR_EACH (file, &module->files)
+    if (strcmp(file->name, DESCRIPTOR) == 0) return file->contents;
+  const JarEntry *entry = NULL;
+  for (int release = CURRENT_RELEASE; !entry && release >= OLDEST_RELEASE && is_multi_release(module); release--)
+    entry = map_get(&module->jar.by_name, arena_format(arena, "META-INF/versions/%d/" DESCRIPTOR, release));
+  if (!entry) entry = map_get(&module->jar.by_name, DESCRIPTOR);
+  return entry ? jar_read(arena, &module->jar, entry) : (Bytes){0};
 }
 
 Bytes class_path_read(Arena *arena, const PathClass *class) {

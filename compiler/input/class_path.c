@@ -1,18 +1,23 @@
 // Opens the elements of the class path and gives them virtual paths.
-// Virtual paths keep the last component of a jar's path and the layout that its Class-Path spells out, and no more.
+// Virtual paths keep the last component of a jar's path and what its Class-Path spells out, and no more.
 #include "compiler/input/class_path.h"
 
 #include "compiler/driver/files.h"
 
 #include <ctype.h>
+#include <dirent.h>
 #include <errno.h>
 #include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #define VIRTUAL_APPLICATION VIRTUAL_ROOT "/app/"
+#define VIRTUAL_MODULES VIRTUAL_ROOT "/modules/"
+// Stands for "/" in a Class-Path, as ClassPathReferences.java knows.
+#define VIRTUAL_DISK VIRTUAL_ROOT "/disk"
 
 typedef struct {
   ClassPath path;
@@ -44,11 +49,11 @@ static bool is_within(const char *path, const char *folder) {
   return rest && (*rest == '\0' || *rest == '/');
 }
 
-static bool is_open(const Opener *opener, const char *path) {
+static PathElement *open_element(const Opener *opener, const char *path) {
   VECTOR_EACH (element, &opener->path.elements) {
-    if (files_are_same((*element)->path, path)) return true;
+    if (!(*element)->is_module && files_are_same((*element)->path, path)) return *element;
   }
-  return false;
+  return NULL;
 }
 
 // Elements may overlap in the virtual tree only where they also overlap on disk.
@@ -62,7 +67,7 @@ static bool is_free(const Opener *opener, const char *path, const char *virtual_
         !files_are_same(other->path, lasting_format("%s%s", path, other->virtual_path + strlen(virtual_path))))
       return false;
   }
-  return text_after(virtual_path, VIRTUAL_APPLICATION);
+  return text_after(virtual_path, VIRTUAL_APPLICATION) || is_within(virtual_path, VIRTUAL_DISK);
 }
 
 static void choose_own_place(const Opener *opener, PathElement *element) {
@@ -106,6 +111,7 @@ static const char *read_jar(const Opener *opener, PathElement *element, const ch
 
 static const char *url_path(const char *url) {
   if (strncasecmp(url, "file:", strlen("file:")) == 0) url += strlen("file:");
+  if (text_after(url, "//")) url = strchrnul(url + strlen("//"), '/'); // The host.
   char *path = lasting_format("%s", url), *end = path;
   for (; *url; url++) {
     bool escaped = url[0] == '%' && isxdigit((unsigned char)url[1]) && isxdigit((unsigned char)url[2]);
@@ -124,10 +130,12 @@ static void add_reference(Opener *opener, const PathElement *referrer, const cha
   bool is_absolute = reference[0] == '/';
   PathElement *element = must_allocate(sizeof *element);
   element->path = normalize(lasting_format("%s/%s", is_absolute ? "" : parent_of(referrer->path), reference));
-  element->virtual_path = normalize(lasting_format("%s/%s", parent_of(referrer->virtual_path), reference));
+  element->virtual_path = is_absolute
+                              ? lasting_format(VIRTUAL_DISK "%s", element->path)
+                              : normalize(lasting_format("%s/%s", parent_of(referrer->virtual_path), reference));
   const char *last = strrchr(lasting_format("/%s", reference), '/');
   element->is_folder = strcmp(last, "/") == 0 || strcmp(last, "/.") == 0 || strcmp(last, "/..") == 0;
-  if (is_open(opener, element->path)) return;
+  if (open_element(opener, element->path)) return;
 
   const char *problem = NULL;
   if (!element->is_folder)
@@ -143,7 +151,7 @@ static void add_reference(Opener *opener, const PathElement *referrer, const cha
   if (element->is_folder && is_within(referrer->path, element->path))
     build_warning("the Class-Path of %s names a folder that holds the jar, so the files of %s go into the binary",
                   strrchr(referrer->path, '/') + 1, element->path);
-  if (is_absolute || !is_free(opener, element->path, element->virtual_path)) choose_own_place(opener, element);
+  if (!is_free(opener, element->path, element->virtual_path)) choose_own_place(opener, element);
   add_element(opener, element);
 }
 
@@ -156,18 +164,29 @@ static void add_element(Opener *opener, PathElement *element) {
   free(references.items);
 }
 
-static void add_given(Opener *opener, const char *given, bool may_be_folder) {
-  PathElement *element = must_allocate(sizeof *element);
+static bool is_folder(const char *given) {
   struct stat status;
-  if (!(element->path = realpath(given, NULL)) || stat(given, &status) != 0)
-    build_error("cannot read %s: %s", given, strerror(errno));
-  if (is_open(opener, given)) return;
-  element->is_folder = S_ISDIR(status.st_mode);
-  if (element->is_folder && !may_be_folder)
-    build_error("%s is a folder, not a jar; give it with -cp, followed by the name of the main class", given);
+  if (stat(given, &status) != 0) build_error("cannot read %s: %s", given, strerror(errno));
+  return S_ISDIR(status.st_mode);
+}
+
+static PathElement *read_given(const Opener *opener, const char *given) {
+  PathElement *element = must_allocate(sizeof *element);
+  element->is_folder = is_folder(given);
+  if (!(element->path = realpath(given, NULL))) build_error("cannot read %s: %s", given, strerror(errno));
   if (element->is_folder) read_folder(opener, element, false);
   const char *problem = element->is_folder ? NULL : read_jar(opener, element, given);
   if (problem) build_error("%s", problem);
+  return element;
+}
+
+static void add_given(Opener *opener, const char *given) {
+  PathElement *element = open_element(opener, given);
+  if (element) {
+    element->is_listed = true;
+    return;
+  }
+  element = read_given(opener, given);
   choose_own_place(opener, element);
   add_element(opener, element);
 }
@@ -176,20 +195,66 @@ static void add_given(Opener *opener, const char *given, bool may_be_folder) {
 static void add_wildcard(Opener *opener, const char *given) {
   glob_t jars;
   if (glob(lasting_format("%s.[jJ][aA][rR]", given), GLOB_PERIOD, NULL, &jars) != 0) return;
-  for (size_t i = 0; i < jars.gl_pathc; i++) add_given(opener, jars.gl_pathv[i], true);
+  for (size_t i = 0; i < jars.gl_pathc; i++) add_given(opener, jars.gl_pathv[i]);
   globfree(&jars);
+}
+
+static bool is_module(const char *path) {
+  return is_folder(path) ? access(lasting_format("%s/module-info.class", path), F_OK) == 0
+                         : text_ends_with(path, ".jar");
+}
+
+// A jar keeps the name that it was found under, from which an automatic module takes its own.
+static const char *add_module(Opener *opener, const char *given, const char *virtual_folder) {
+  PathElement *element = read_given(opener, given);
+  const char *name = strrchr(element->is_folder ? element->path : lasting_format("/%s", given), '/');
+  element->virtual_path = lasting_format("%s%s", virtual_folder, name);
+  element->is_module = true;
+  element->loader = LOADER_APP;
+  VECTOR_PUSH(&opener->path.elements, element);
+  return element->virtual_path;
+}
+
+static int is_visible(const struct dirent *child) {
+  return strcmp(child->d_name, ".") != 0 && strcmp(child->d_name, "..") != 0;
+}
+
+// Returns the virtual path of a module, or of a folder of modules.
+static const char *add_modules(Opener *opener, const char *given, const char *virtual_folder) {
+  if (is_module(given)) return add_module(opener, given, virtual_folder);
+  struct dirent **children;
+  if (!is_folder(given)) build_error("%s is on the module path, but is neither a folder nor named *.jar", given);
+  int count = scandir(given, &children, is_visible, alphasort);
+  if (count < 0) build_error("cannot read %s: %s", given, strerror(errno));
+  for (int i = 0; i < count; i++) {
+    const char *child = lasting_format("%s/%s", given, children[i]->d_name);
+    if (access(child, F_OK) == 0 && is_module(child)) add_module(opener, child, virtual_folder);
+    free(children[i]);
+  }
+  free((void *)children);
+  return virtual_folder;
+}
+
+static void add_module_path(Opener *opener, const TextList *module_path) {
+  for (uint32_t i = 0; i < module_path->count; i++) {
+    const char *place = add_modules(opener, module_path->items[i], lasting_format(VIRTUAL_MODULES "%u", i));
+    opener->path.module_path = i ? lasting_format("%s:%s", opener->path.module_path, place) : place;
+  }
 }
 
 ClassPath class_path_open(const BuildOptions *options) {
   Opener opener = {.output = options->output, .loader = LOADER_BOOT};
-  VECTOR_EACH (given, &options->boot_class_path) add_given(&opener, *given, true);
+  VECTOR_EACH (given, &options->boot_class_path) add_given(&opener, *given);
   opener.loader = LOADER_APP;
-  if (options->jar) add_given(&opener, options->jar, false);
+  add_module_path(&opener, &options->module_path);
+  if (options->jar && is_folder(options->jar))
+    build_error("%s is a folder, not a jar; give it with -cp, followed by the name of the main class", options->jar);
+  if (options->jar) add_given(&opener, options->jar);
   VECTOR_EACH (given, &options->class_path) {
     if (strcmp(*given, "*") == 0 || text_ends_with(*given, "/*"))
       add_wildcard(&opener, *given);
     else
-      add_given(&opener, *given, true);
+      add_given(&opener, *given);
   }
   return opener.path;
 }

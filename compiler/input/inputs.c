@@ -2,9 +2,11 @@
 #include "compiler/input/inputs.h"
 
 #include "compiler/driver/files.h"
+#include "compiler/input/boot_layer.h"
 #include "compiler/input/class_path.h"
 #include "compiler/input/late_classes.h"
 #include "compiler/input/module_choice.h"
+#include "runtime/vm/options.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,7 +18,7 @@ static bool belongs_to_jdk(const char *name, void *jdk) {
 
 static const PathElement *main_jar(const BuildOptions *options, const ClassPath *path) {
   VECTOR_EACH (element, &path->elements) {
-    if (options->jar && files_are_same((*element)->path, options->jar)) return *element;
+    if (options->jar && !(*element)->is_module && files_are_same((*element)->path, options->jar)) return *element;
   }
   return NULL;
 }
@@ -78,10 +80,29 @@ static void scan_class(const ClassPath *path, const PathClass *class, ModuleChoi
   arena_free(&arena);
 }
 
+// The library has checked it.
+static void scan_descriptor(const PathElement *module, ModuleChoice *choice) {
+  Arena arena = {0};
+  Bytes bytes = class_path_read_descriptor(&arena, module);
+  ClassError error;
+  const ClassFile *file = bytes.data ? classfile_parse(&arena, bytes, true, &error) : NULL;
+  if (file) module_choice_add_class(choice, file);
+  arena_free(&arena);
+}
+
+// With a module path, a name that the JDK lacks has been found there.
+static void add_root_module(const ClassPath *path, const Jdk *jdk, ModuleChoice *choice, const char *name) {
+  if (strcmp(name, "ALL-MODULE-PATH") == 0) return;
+  if (!path->module_path || text_after(name, "ALL-") || map_get(&jdk->modules_by_name, name))
+    module_choice_add_module(choice, name);
+}
+
 static void choose_modules(const BuildOptions *options, const ClassPath *path, const char *main_class, Jdk *jdk,
                            Inputs *inputs) {
   ModuleChoice *choice = module_choice_new(jdk);
-  VECTOR_EACH (name, &options->add_modules) module_choice_add_module(choice, *name);
+  VECTOR_EACH (name, &options->add_modules) add_root_module(path, jdk, choice, *name);
+  VECTOR_EACH (element, &path->elements)
+    if ((*element)->is_resolved) scan_descriptor(*element, choice);
   module_choice_add_text(choice, main_class);
   VECTOR_EACH (class, &path->classes) scan_class(path, *class, choice, inputs);
   module_choice_finish(choice);
@@ -116,21 +137,38 @@ static void add_manifest_options(TextList *options, const Jdk *jdk, const Manife
     build_warning("ignoring the manifest's Launcher-Agent-Class: Java agents are not supported");
 }
 
+// The properties from which the library makes the boot layer.
+static void add_module_options(TextList *all, const BuildOptions *options, const ClassPath *path,
+                               const char *main_class) {
+  if (path->module_path) VECTOR_PUSH(all, lasting_format("-Djdk.module.path=%s", path->module_path));
+  if (options->main_module) VECTOR_PUSH(all, lasting_format("-Djdk.module.main=%s", options->main_module));
+  if (options->main_module && main_class) VECTOR_PUSH(all, lasting_format("-Djdk.module.main.class=%s", main_class));
+  VECTOR_EACH (name, &options->add_modules) VECTOR_PUSH(all, lasting_format("--add-modules=%s", *name));
+  const char *limit = "";
+  VECTOR_EACH (name, &options->limit_modules) limit = lasting_format("%s,%s", limit, *name);
+  if (*limit) VECTOR_PUSH(all, lasting_format("-Djdk.module.limitmods=%s", limit + 1));
+}
+
 // In the form that ArchiveProgram has them.
-static const char *built_in_options(const BuildOptions *options, const ClassPath *path, const Jdk *jdk) {
+static const char *join_options(TextList *all) {
+  size_t size = 1;
+  VECTOR_EACH (option, all) size += strlen(*option) + 1;
+  char *text = must_allocate(size), *end = text;
+  VECTOR_EACH (option, all) end = stpcpy(end, *option) + 1;
+  free(all->items);
+  return text;
+}
+
+static const char *built_in_options(const BuildOptions *options, const ClassPath *path, const Jdk *jdk,
+                                    const char *main_class) {
   TextList all = {0};
+  add_module_options(&all, options, path, main_class);
   const PathElement *jar = main_jar(options, path);
   if (jar) add_manifest_options(&all, jdk, &jar->manifest);
   const char *appended = class_path_text(path, LOADER_BOOT);
   if (*appended) VECTOR_PUSH(&all, lasting_format("-Djdk.boot.class.path.append=%s", appended));
   VECTOR_EACH (option, &options->jvm_options) VECTOR_PUSH(&all, *option);
-
-  size_t size = 1;
-  VECTOR_EACH (option, &all) size += strlen(*option) + 1;
-  char *text = must_allocate(size), *end = text;
-  VECTOR_EACH (option, &all) end = stpcpy(end, *option) + 1;
-  free(all.items);
-  return text;
+  return join_options(&all);
 }
 
 static void report(const Jdk *jdk, const Inputs *inputs) {
@@ -142,22 +180,76 @@ static void report(const Jdk *jdk, const Inputs *inputs) {
           inputs->application_classes.count);
 }
 
+static void pack(const ArchiveProgram *program, const ClassPath *path, Jdk *jdk, Inputs *inputs) {
+  ArchiveBuilder *builder = archive_builder_new();
+  archive_builder_set_program(builder, program);
+  inputs->library = jdk_pack(jdk, builder);
+  class_path_pack(path, builder);
+  inputs->archive = archive_builder_finish(builder);
+}
+
+typedef struct {
+  const BuildOptions *options;
+  const ClassPath *path;
+  Jdk *jdk;
+} Sources;
+
+// It has the application's files, but none of its classes.
+static Bytes archive_for_resolution(void *context) {
+  const Sources *sources = context;
+  module_choice_finish(module_choice_new(sources->jdk));
+  TextList options = {0};
+  add_module_options(&options, sources->options, sources->path, sources->options->main_class);
+  Inputs inputs = {0};
+  pack(&(ArchiveProgram){"", "", join_options(&options)}, sources->path, sources->jdk, &inputs);
+  return inputs.archive;
+}
+
+// Marks the modules that the boot layer will have. Returns the main module's main class, if there is a main module.
+static const char *resolve_modules(const BuildOptions *options, const ClassPath *path, Jdk *jdk) {
+  if (!path->module_path && !options->main_module && !options->limit_modules.count) return NULL;
+  BootLayer layer = boot_layer_resolve(archive_for_resolution, &(Sources){options, path, jdk});
+  VECTOR_EACH (element, &path->elements) {
+    VECTOR_EACH (location, &layer.locations)
+      (*element)->is_resolved |= strcmp(*location, (*element)->virtual_path) == 0;
+  }
+  free(layer.locations.items);
+  return layer.main_class;
+}
+
+// The making of the boot layer leaves its traces in the base heap, whose values the library's code folds.
+static CacheKey add_boot_layer(CacheKey key, const ArchiveProgram *program, const ClassPath *path) {
+  VmOptions shaping = {0};
+  options_add_boot_layer(&shaping, program->options);
+  VECTOR_EACH (property, &shaping.properties) key = cache_key_add_text(key, *property);
+  VECTOR_EACH (each, &path->elements) {
+    const PathElement *module = *each;
+    if (!module->is_module) continue;
+    Arena arena = {0};
+    Bytes descriptor = class_path_read_descriptor(&arena, module);
+    key = cache_key_add(cache_key_add_text(key, module->virtual_path), descriptor.data, descriptor.size);
+    arena_free(&arena);
+    VECTOR_EACH (entry, &module->jar.entries) key = cache_key_add_text(key, entry->name);
+    VECTOR_EACH (file, &module->files) key = cache_key_add_text(key, file->name);
+  }
+  return key;
+}
+
 Inputs inputs_read(const BuildOptions *options) {
   ClassPath path = class_path_open(options);
   const char *shown = options->jar ? main_class_of_jar(options->jar, main_jar(options, &path)) : options->main_class;
-  const char *main_class = internal_name(shown);
   Jdk *jdk = jdk_open(options->jdk);
+  shown = resolve_modules(options, &path, jdk) ?: shown;
+  const char *main_class = internal_name(shown);
   class_path_find_classes(&path, belongs_to_jdk, jdk);
   check_main_class(&path, jdk, shown, main_class);
 
   Inputs inputs = {.guarded_classes = late_classes_guarded(&path)};
   choose_modules(options, &path, main_class, jdk, &inputs);
-  ArchiveBuilder *builder = archive_builder_new();
-  ArchiveProgram program = {main_class, class_path_text(&path, LOADER_APP), built_in_options(options, &path, jdk)};
-  archive_builder_set_program(builder, &program);
-  inputs.library = jdk_pack(jdk, builder);
-  class_path_pack(&path, builder);
-  inputs.archive = archive_builder_finish(builder);
+  ArchiveProgram program = {main_class, class_path_text(&path, LOADER_APP),
+                            built_in_options(options, &path, jdk, shown)};
+  pack(&program, &path, jdk, &inputs);
+  inputs.library = add_boot_layer(inputs.library, &program, &path);
   if (options->verbose) report(jdk, &inputs);
   return inputs;
 }

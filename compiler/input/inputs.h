@@ -6,7 +6,7 @@
 
 typedef struct {
   Bytes archive;
-  CacheKey library;             // Of the JDK's classes and stdlib's Java classes, whichever modules the archive has.
+  CacheKey library;             // Of the JDK, stdlib's Java classes and the boot layer, whatever the archive has.
   CacheKey application;         // Of the application's classes, and the choice of modules.
   TextList application_classes; // Internal names, in class path order, without those that an earlier one shadows.
   TextList guarded_classes, redefined_classes; // See late_classes.h.

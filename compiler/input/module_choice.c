@@ -19,11 +19,14 @@ static const char *const never_implied[] = {"java.desktop", "java.se",    "jdk.*
 static const char *const defining_names[] = {"defineClass", "defineHiddenClass", "defineHiddenClassWithClassData",
                                              "java/net/URLClassLoader", "java/lang/module/ModuleFinder"};
 
-// Classes that look up a service which their callers need not name.
+// Names that lead to a service which their users need not name.
 static const struct {
-  const char *class_name, *service;
+  const char *name, *service;
 } service_clients[] = {
     {"java/security/Security", "java/security/Provider"},
+    {"javax/security/sasl/Sasl", "java/security/Provider"},
+    {"PKCS11", "java/security/Provider"},
+    {"javax/security/auth/login/LoginContext", "javax/security/auth/spi/LoginModule"},
 };
 
 typedef struct {
@@ -62,7 +65,7 @@ ModuleChoice *module_choice_new(Jdk *jdk) {
     VECTOR_EACH (name, &(*module)->provides) map_put(&choice->services, *name, ARENA_NEW(&jdk->arena, Service, 1));
   }
   for (size_t i = 0; i < COUNT_OF(service_clients); i++)
-    map_put(&choice->services, service_clients[i].class_name, map_get(&choice->services, service_clients[i].service));
+    map_put(&choice->services, service_clients[i].name, map_get(&choice->services, service_clients[i].service));
   for (size_t i = 0; i < COUNT_OF(always_included); i++)
     include(choice, map_get(&jdk->modules_by_name, always_included[i]));
   return choice;

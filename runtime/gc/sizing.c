@@ -1,7 +1,7 @@
 #include "runtime/gc/sizing.h"
 
 #include "runtime/base/clock.h"
-#include "runtime/base/machine.h"
+#include "runtime/vm/limits.h"
 #include "runtime/vm/options.h"
 
 #include <stdio.h>
@@ -69,14 +69,10 @@ static bool reserve(void) {
                         align_up(largest_eden / survivor_ratio(), HUGE_PAGE_SIZE));
 }
 
-static size_t default_maximum(size_t memory) {
-  // A small machine gives half of its memory, as with HotSpot.
-  return MAX(MAX(memory / 4, MIN(memory / 2, 126 * MB)), vm_options.initial_heap);
-}
-
 void sizing_start(bool unbounded) {
+  limits_choose_initial_heap();
   maximum_is_final = unbounded || vm_options.maximum_heap;
-  maximum = unbounded ? LARGEST_HEAP : vm_options.maximum_heap ?: default_maximum(machine_physical_memory());
+  maximum = unbounded ? LARGEST_HEAP : vm_options.maximum_heap ?: limits_heap_by_machine();
   // Under `ulimit -v`, stacks and C's heap need addresses too.
   struct rlimit addresses;
   if ((unbounded || !maximum_is_final) && getrlimit(RLIMIT_AS, &addresses) == 0)
@@ -98,7 +94,7 @@ void sizing_start(bool unbounded) {
 size_t sizing_maximum(void) {
   if (maximum_is_final) return maximum;
   maximum_is_final = true;
-  size_t allowed = MAX(default_maximum(machine_container_memory()), retained() + space_capacity(&spaces.eden));
+  size_t allowed = MAX(limits_heap_by_container(), retained() + space_capacity(&spaces.eden));
   if (allowed < maximum) {
     maximum = align_up(allowed, MB);
     choose_eden_range();

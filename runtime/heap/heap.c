@@ -7,6 +7,7 @@
 #include "runtime/interp/call.h"
 #include "runtime/stack/throw.h"
 #include "runtime/vm/image.h"
+#include "runtime/vm/limits.h"
 #include "runtime/vm/options.h"
 
 #include <string.h>
@@ -20,12 +21,15 @@ enum {
   LONGEST_ARRAY = INT32_MAX - 2, // As in HotSpot.
 };
 
+#define TOO_LONG "Requested array size exceeds VM limit"
+
 // Thrown when there is no room even for a new error.
 static Object **spare_error;
 
 static void end_out_of_memory(Thread *thread) { thread->out_of_memory = false; }
 
 static _Noreturn void throw_out_of_memory(void) {
+  limits_note_out_of_memory("Java heap space");
   Thread *thread = current_thread;
   if (thread->out_of_memory) {
     if (!spare_error) fatal("the heap has no room for an OutOfMemoryError");
@@ -82,8 +86,10 @@ static void check_length(jint length) {
 
 void *heap_new_array(Class *array_class, jint length) {
   check_length(length);
-  if (UNLIKELY(length > LONGEST_ARRAY))
-    throw_new("java/lang/OutOfMemoryError", "Requested array size exceeds VM limit");
+  if (UNLIKELY(length > LONGEST_ARRAY)) {
+    limits_note_out_of_memory(TOO_LONG);
+    throw_new("java/lang/OutOfMemoryError", TOO_LONG);
+  }
   ByteArray *array = allocate(array_class, array_size(array_class, length));
   array->length = length;
   return array;

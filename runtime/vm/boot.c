@@ -2,7 +2,6 @@
 
 #include "runtime/class/loader.h"
 #include "runtime/class/names.h"
-#include "runtime/class/origin.h"
 #include "runtime/heap/heap.h"
 #include "runtime/interp/call.h"
 #include "runtime/stack/backtrace.h"
@@ -84,7 +83,6 @@ void vm_boot(void *base_frame) {
   thread_start_main(base_frame);
   if (vm_image) {
     vm_roots = vm_image->roots;
-    if (vm_image->checks_class_path) class_path_is_checked = true;
     boot_step(image_resume_library);
     return;
   }

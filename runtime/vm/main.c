@@ -1,5 +1,6 @@
 // The entry point of a user's binary.
 #include "runtime/arch/extensions.h"
+#include "runtime/class/origin.h"
 #include "runtime/vm/boot.h"
 #include "runtime/vm/image.h"
 #include "runtime/vm/options.h"
@@ -10,9 +11,10 @@ extern const Image jaotc_image;
 extern const uint8_t jaotc_archive[], jaotc_archive_end[];
 
 int main(int argument_count, char **arguments) {
-  vm_image = &jaotc_image;
   archive_open((Bytes){jaotc_archive, jaotc_archive_end - jaotc_archive});
-  options_load();
+  options_load(true);
+  if (jaotc_image.checks_class_path) class_path_is_checked = true;
+  if (!vm_options.interpret_all) vm_image = &jaotc_image;
   profile_start();
   arch_choose_code();
   if (argument_count) program_arguments = arguments + 1;

@@ -6,6 +6,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <float.h>
 #include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -59,6 +60,8 @@ static const NumberOption number_options[] = {
     NUMBER("-Xss", thread_stack, 0, 1 << 30),
     NUMBER("-XX:PretenureSizeThreshold=", pretenure_size, 0, SIZE_MAX),
     NUMBER("-XX:MaxMetaspaceSize=", maximum_metaspace, 0, SIZE_MAX),
+    NUMBER("-XX:MaxRAM=", maximum_memory, 1, SIZE_MAX / 2),
+    NUMBER("-XX:ActiveProcessorCount=", processors, 0, INT32_MAX),
     NUMBER("-XX:SurvivorRatio=", survivor_ratio, 1, INT32_MAX),
     NUMBER("-XX:MaxTenuringThreshold=", tenuring_threshold, 0, 16),
     NUMBER("-XX:CollectEvery=", collect_every, 0, INT32_MAX),
@@ -77,6 +80,25 @@ static const char *set_number(VmOptions *options, const NumberOption *option, co
   return NULL;
 }
 
+typedef struct {
+  const char *name;
+  size_t offset;
+} NamedField;
+
+static const NamedField percent_options[] = {
+    {"-XX:MaxRAMPercentage=", offsetof(VmOptions, maximum_share)},
+    {"-XX:MinRAMPercentage=", offsetof(VmOptions, small_share)},
+    {"-XX:InitialRAMPercentage=", offsetof(VmOptions, initial_share)},
+};
+
+static const char *set_percent(VmOptions *options, const NamedField *option, const char *text) {
+  char *end;
+  double percent = strtod(text, &end);
+  if (end == text || *end || !(percent >= 0 && percent <= 100)) return "the value must be a number from 0 to 100";
+  *(double *)((char *)options + option->offset) = percent > 0 ? percent : DBL_MIN; // 0 stands for no choice.
+  return NULL;
+}
+
 // The options that the library reads as properties. Each may be followed by '=' or by a word of its own.
 typedef struct {
   const char *name;
@@ -89,6 +111,7 @@ static const PropertyOption property_options[] = {
     {"--add-opens", "jdk.module.addopens.", "?*/?*=?* ", "the value must be MODULE/PACKAGE=TARGET"},
     {"--add-exports", "jdk.module.addexports.", "?*/?*=?* ", "the value must be MODULE/PACKAGE=TARGET"},
     {"--add-reads", "jdk.module.addreads.", "?*=?* ", "the value must be MODULE=TARGET"},
+    {"--add-modules", "jdk.module.addmods.", "?* ", "the value must be a list of modules"},
     {"--enable-native-access", "jdk.module.enable.native.access.", "?* ", "the value must be a list of modules"},
     {"--illegal-native-access", "jdk.module.illegal.native.access", "allow warn deny ",
      "the value must be allow, warn or deny"},
@@ -139,26 +162,51 @@ static const char assertion_options[] = "-[ed]a -[ed]a:* -[ed]sa -enableassertio
 
 // They tune parts of HotSpot that a binary does not have, or ask for what it does anyway.
 static const char harmless_options[] =
-    "-server -client -Xmixed -Xint -Xcomp -Xbatch -Xshare:* -Xverify:* -noverify -Xnoclassgc -Xcheck:jni "
+    "-server -client -Xcomp -Xbatch -Xshare:* -Xverify:* -noverify -Xnoclassgc -Xcheck:jni "
     "-XX:?Use* -XX:?Unlock*VMOptions -XX:?IgnoreUnrecognizedVMOptions -XX:*Tiered* -XX:*Compil* -XX:*CodeCache* "
     "-XX:*Inline* -XX:*Shared* -XX:*AOT* -XX:*G1* -XX:*GCThreads=* -XX:MaxGCPauseMillis=* -XX:GCTimeRatio=* "
     "-XX:*HeapFreeRatio=* -XX:MetaspaceSize=* -XX:?AlwaysPreTouch -XX:?ParallelRefProcEnabled -XX:?PerfDisable* "
-    "-XX:-OmitStackTraceInFastThrow -XX:+ShowCodeDetailsInExceptionMessages -XX:?DisableAttachMechanism ";
+    "-XX:-HeapDumpOnOutOfMemoryError -XX:SoftMaxHeapSize=* "
+    "-XX:?Optimize* -XX:?DoEscapeAnalysis -XX:?ExplicitGCInvokesConcurrent -XX:?Z* -XX:Z* -XX:*Shenandoah* "
+    "-XX:*BytecodeVerification* "
+    "-XX:InitiatingHeapOccupancyPercent=* -XX:CompressedClassSpaceSize=* -XX:?EnableDynamicAgentLoading "
+    "-XX:?OmitStackTraceInFastThrow -XX:+ShowCodeDetailsInExceptionMessages -XX:?DisableAttachMechanism ";
 
 static const struct {
   const char *patterns, *refusal;
 } unsupported_options[] = {
     {"-javaagent:* -agentlib:* -agentpath:* -Xrun* ", "agents are not supported"},
-    {"-p -m --module --module=* --module-path* --upgrade-module-path* --patch-module* --limit-modules* ",
-     "the module path is not supported; put the jars on the class path"},
-    {"-cp -classpath --class-path* --add-modules* -Xbootclasspath/a:* ", "it must be given to the compiler"},
+    {"--upgrade-module-path* --patch-module* ", "modules cannot be upgraded or patched"},
+    {"-cp -classpath --class-path* -p -m --module --module=* --module-path* --limit-modules* -Xbootclasspath/a:* ",
+     "it must be given to the compiler"},
 };
 
+// Each stands after "-XX:", with the sign that sets its field.
+static const NamedField switch_options[] = {
+    {"+VerifyHeap", offsetof(VmOptions, verify_heap)},
+    {"+PrintInterpreted", offsetof(VmOptions, print_interpreted)},
+    {"-UseContainerSupport", offsetof(VmOptions, ignore_container)},
+    {"+DisableExplicitGC", offsetof(VmOptions, ignore_explicit_gc)},
+    {"+ExitOnOutOfMemoryError", offsetof(VmOptions, exit_on_out_of_memory)},
+    {"+CrashOnOutOfMemoryError", offsetof(VmOptions, crash_on_out_of_memory)},
+};
+
+static bool set_switch(VmOptions *options, const char *option) {
+  const char *signed_name = after(option, "-XX:");
+  if (!signed_name || (*signed_name != '+' && *signed_name != '-')) return false;
+  for (const NamedField *field = switch_options; field < switch_options + COUNT_OF(switch_options); field++) {
+    if (strcmp(signed_name + 1, field->name + 1) != 0) continue;
+    *((bool *)options + field->offset) = *signed_name == *field->name;
+    return true;
+  }
+  return false;
+}
+
 static bool set_flag(VmOptions *options, const char *option) {
-  if (matches_any("-XX:[+-]VerifyHeap ", option))
-    options->verify_heap = strchr(option, '+');
-  else if (matches_any("-XX:[+-]PrintInterpreted ", option))
-    options->print_interpreted = strchr(option, '+');
+  if (matches_any("-Xint -Xmixed ", option))
+    options->interpret_all = strcmp(option, "-Xint") == 0;
+  else if (matches_any("-XX:ActiveProcessorCount=-1 ", option))
+    options->processors = 0;
   else if (matches_any("-verbose:gc -Xlog:gc -Xlog:gc[*:=,]* -XX:+PrintGC -XX:+PrintGCDetails ", option))
     options->log_gc = true;
   else if (matches_any("-verbose:class -Xlog:class+load* ", option))
@@ -177,7 +225,7 @@ static const char *apply_other(VmOptions *options, const char *option) {
     VECTOR_PUSH(&options->assertions, option);
     return NULL;
   }
-  if (set_flag(options, option) || matches_any(harmless_options, option)) return NULL;
+  if (matches_any(harmless_options, option)) return NULL;
   for (size_t i = 0; i < COUNT_OF(unsupported_options); i++)
     if (matches_any(unsupported_options[i].patterns, option)) return unsupported_options[i].refusal;
   if (!matches_any("-XX:[+-]?* -XX:?*=* -Xlog -Xlog:* -Xloggc:* -Xrs -verbose:* ", option)) return "unknown option";
@@ -189,6 +237,9 @@ const char *options_apply(VmOptions *options, const char *option) {
   VECTOR_PUSH(&options->arguments, option);
   const char *value;
   if ((value = after(option, "-D"))) return define_property(options, value);
+  if (set_switch(options, option) || set_flag(options, option)) return NULL;
+  for (size_t i = 0; i < COUNT_OF(percent_options); i++)
+    if ((value = after(option, percent_options[i].name))) return set_percent(options, &percent_options[i], value);
   for (size_t i = 0; i < COUNT_OF(number_options); i++)
     if ((value = after(option, number_options[i].prefix))) return set_number(options, &number_options[i], value);
   for (size_t i = 0; i < COUNT_OF(property_options); i++)
@@ -248,12 +299,32 @@ static void apply_variable(const char *variable) {
   VECTOR_EACH (option, &vm_options.ignored) fprintf(stderr, "Warning: %s: %s has no effect\n", variable, *option);
 }
 
-void options_load(void) {
-  // The compiler has checked these.
-  for (const char *option = archive_program().options; *option; option += strlen(option) + 1)
-    options_apply(&vm_options, option);
+// The library reads these while it makes the boot layer, and then removes them from the system properties.
+static bool is_spent_by_boot(const char *option) {
+  return after(option, "--add-") || after(option, "--enable-native-access") || after(option, "-Djdk.module.limitmods=");
+}
+
+// The compiler has checked them.
+#define EACH_BUILT_IN(option, list) for (const char *option = (list); *option; option += strlen(option) + 1)
+
+void options_add_boot_layer(VmOptions *options, const char *built_in) {
+  EACH_BUILT_IN (option, built_in)
+    if (is_spent_by_boot(option) || after(option, "-Djdk.module.path=") || after(option, "-Djdk.module.main="))
+      options_apply(options, option);
+}
+
+void options_load(bool has_image) {
   apply_variable("JAVA_TOOL_OPTIONS");
+  EACH_BUILT_IN (option, archive_program().options)
+    if (!is_spent_by_boot(option)) options_apply(&vm_options, option);
   apply_variable("JAOTC_OPTIONS");
+  EACH_BUILT_IN (option, archive_program().options) {
+    if (!is_spent_by_boot(option)) continue;
+    if (has_image && !vm_options.interpret_all)
+      VECTOR_PUSH(&vm_options.arguments, option);
+    else
+      options_apply(&vm_options, option);
+  }
   if (vm_options.enable_preview) classfile_preview_enabled = true;
   const char *conflict = options_conflict(&vm_options);
   if (conflict) refuse("JVM options", conflict);

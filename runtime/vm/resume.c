@@ -3,7 +3,9 @@
 #include "runtime/base/clock.h"
 #include "runtime/base/machine.h"
 #include "runtime/class/loader.h"
+#include "runtime/heap/strings.h"
 #include "runtime/interp/call.h"
+#include "runtime/stack/records.h"
 #include "runtime/thread/signals.h"
 #include "runtime/thread/thread.h"
 #include "runtime/vm/image.h"
@@ -11,6 +13,7 @@
 
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -67,16 +70,46 @@ static void choose_locale(void) {
 }
 
 #define BOOTSTRAP "jdk/internal/module/ModuleBootstrap"
+#define ADDED_MODULES "jdk.module.addmods."
+
+// The image has the boot layer, so --add-modules can only ask for what is there.
+static void require_module(Object *layer, const char *name) {
+  if (strcmp(name, "ALL-DEFAULT") == 0) return;
+  Object *text = string_new(name);
+  Object *found =
+      call_java(METHOD("java/lang/ModuleLayer", "findModule", "(Ljava/lang/String;)Ljava/util/Optional;"), layer, text)
+          .l;
+  if (call_java(METHOD("java/util/Optional", "isPresent", "()Z"), found).i) return;
+  fprintf(stderr, "Error: --add-modules %s: it must be given to the compiler\n", name);
+  exit(1);
+}
+
+static void require_added_modules(Object *layer) {
+  SCOPED_ARENA(arena);
+  VECTOR_EACH (property, &vm_options.properties) {
+    if (strncmp(*property, ADDED_MODULES, strlen(ADDED_MODULES)) != 0) continue;
+    char *names = arena_text(&arena, strchr(*property, '=') + 1);
+    for (const char *name; (name = strsep(&names, ","));)
+      if (*name) require_module(layer, name);
+  }
+  call_java(METHOD(BOOTSTRAP, "addModules", "()Ljava/util/Set;")); // It removes the properties.
+}
 
 // --add-opens and the like change the modules of the image, as they would have changed new ones.
 static void apply_module_options(void) {
   Object *layer = ref_decode(STATIC_FIELD(Ref, "java/lang/System", "bootLayer"));
+  require_added_modules(layer);
   call_java(METHOD(BOOTSTRAP, "addExtraReads", "(Ljava/lang/ModuleLayer;)V"), layer);
   call_java(METHOD(BOOTSTRAP, "addExtraExportsAndOpens", "(Ljava/lang/ModuleLayer;)V"), layer);
   call_java(METHOD(BOOTSTRAP, "addEnableNativeAccess", "(Ljava/lang/ModuleLayer;)V"), layer);
-  // Programs that open packages may well reach for the class path by reflection, so it cannot wait for its first use.
-  call_java(METHOD("jdk/internal/loader/BuiltinClassLoader", "hasClassPath", "()Z"),
-            loader_object(loader_builtin(LOADER_APP)));
+}
+
+// Programs that open its package reach for the class path by reflection, so it cannot wait for its first use.
+static void expose_class_path(void) {
+  VECTOR_EACH (option, &vm_options.arguments)
+    if (strstr(*option, "=java.base/jdk.internal.loader="))
+      call_java(METHOD("jdk/internal/loader/BuiltinClassLoader", "hasClassPath", "()Z"),
+                loader_object(loader_builtin(LOADER_APP)));
 }
 
 void image_resume_library(void *) {
@@ -87,6 +120,9 @@ void image_resume_library(void *) {
   handle_shutdown_signals();
   choose_locale();
   call_java(METHOD("jdk/internal/misc/VM", "initLevel", "(I)V"), MODULES_READY);
-  if (options_find_property("jdk.module.")) apply_module_options();
+  if (options_find_property("jdk.module.add") || options_find_property("jdk.module.enable.") ||
+      options_find_property("jdk.module.illegal."))
+    apply_module_options();
+  expose_class_path();
   call_java(METHOD("java/lang/System", "initPhase3", "()V"));
 }

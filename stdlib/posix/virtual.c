@@ -1,6 +1,8 @@
 // Path look-up in the archive, and the table of open virtual files.
 #include "stdlib/posix/virtual.h"
 
+#include "stdlib/posix/trust_store.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
@@ -90,6 +92,18 @@ bool virtual_locate(Location *location, int directory, const char *path) {
   return location->is_virtual = true;
 }
 
+// The archive only holds the trust store's place.
+static bool is_trust_store(ArchiveEntry entry) {
+  return entry == archive_find_file(VIRTUAL_JAVA_HOME "/lib/security/cacerts");
+}
+static size_t size_of(ArchiveEntry entry) {
+  return is_trust_store(entry) ? system_trust_store().size : archive_size(entry);
+}
+
+static Bytes content_of(Arena *arena, ArchiveEntry entry) {
+  return is_trust_store(entry) ? system_trust_store() : archive_read(arena, entry);
+}
+
 int virtual_stat(ArchiveEntry entry, struct statx *status) {
   // The archive keeps no times. Zero would read as "no such file" to users of File.lastModified.
   const struct statx_timestamp year_2000 = {.tv_sec = 946684800};
@@ -100,7 +114,7 @@ int virtual_stat(ArchiveEntry entry, struct statx *status) {
       .stx_mode = is_directory ? S_IFDIR | 0555 : S_IFREG | 0444,
       .stx_ino = entry, // On device 0, which no real file has.
       .stx_nlink = 1,
-      .stx_size = is_directory ? 0 : archive_size(entry),
+      .stx_size = is_directory ? 0 : size_of(entry),
       .stx_atime = year_2000,
       .stx_ctime = year_2000,
       .stx_mtime = year_2000,
@@ -153,8 +167,8 @@ ssize_t virtual_read(int fd, void *buffer, size_t size, off_t offset) {
   if (!file) return -1;
   if (archive_is_directory(file->entry)) return fail(EISDIR);
   size_t start = (size_t)(offset < 0 ? file->position : offset);
-  if (start >= archive_size(file->entry)) return 0;
-  if (!file->content.data) file->content = archive_read(&file->arena, file->entry);
+  if (start >= (file->content.data ? file->content.size : size_of(file->entry))) return 0;
+  if (!file->content.data) file->content = content_of(&file->arena, file->entry);
   if (!file->content.data) return fail(EIO);
   if (size > file->content.size - start) size = file->content.size - start;
   memcpy(buffer, file->content.data + start, size);
@@ -166,7 +180,7 @@ off_t virtual_seek(int fd, off_t offset, int whence) {
   LOCKED_FILE(file, fd);
   if (!file) return -1;
   if (whence == SEEK_CUR) offset += file->position;
-  if (whence == SEEK_END && !archive_is_directory(file->entry)) offset += (off_t)archive_size(file->entry);
+  if (whence == SEEK_END && !archive_is_directory(file->entry)) offset += (off_t)size_of(file->entry);
   if (offset < 0) return fail(EINVAL);
   return file->position = offset;
 }

@@ -1,6 +1,6 @@
 // The incubating Vector API works, in the library's own Java code.
 // RUN: rm -rf %t && %javac --add-modules jdk.incubator.vector -d %t %s
-// RUN: jaotc-vm --add-modules=jdk.incubator.vector -Djdk.module.addmods.0=jdk.incubator.vector -cp %t Lanes | FileCheck %s
+// RUN: jaotc-c -Xint --add-modules=jdk.incubator.vector -cp %t Lanes -o %t/lanes && %t/lanes | FileCheck %s
 // CHECK: 30 2.0
 import jdk.incubator.vector.*;
 

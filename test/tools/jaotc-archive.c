@@ -43,7 +43,7 @@ static void describe_file(ArchiveEntry entry) {
 }
 
 static void describe_options(void) {
-  options_load();
+  options_load(false);
   printf(" heap=%zu stack=%zu", vm_options.maximum_heap, vm_options.thread_stack);
   VECTOR_EACH (property, &vm_options.properties) printf(" [%s]", *property);
   VECTOR_EACH (option, &vm_options.assertions) printf(" %s", *option);

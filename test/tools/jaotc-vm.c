@@ -14,7 +14,7 @@ int main(int argument_count, char **arguments) {
   archive_open(inputs.archive);
   class_path_is_checked = inputs.guarded_classes.count;
   program_arguments = arguments + used;
-  options_load();
+  options_load(false);
   vm_boot(__builtin_frame_address(0));
   vm_run_main();
 }

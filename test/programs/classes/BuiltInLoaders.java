@@ -42,6 +42,8 @@ public class BuiltInLoaders {
         System.out.println(Late.class.getModule() == app.getUnnamedModule());
         System.out.println(platform.getDefinedPackage("java.sql") + " " + app.getDefinedPackage("java.sql"));
         System.out.println(Arrays.toString(app.getDefinedPackages()));
+        // This puts a module of no layer into the boot loader.
+        java.lang.reflect.Proxy.newProxyInstance(null, new Class<?>[] {Runnable.class}, (proxy, method, values) -> null);
         System.out.println(Arrays.asList(Package.getPackages()).contains(String.class.getPackage()));
         System.out.println(Class.forName(Object.class.getModule(), "java.util.BitSet"));
         System.out.println(MethodHandles.lookup().lookupClass());

@@ -18,7 +18,7 @@ static bool open_class_path(Object *loader, const char *property, bool is_boot) 
   Object *key = string_new(property);
   Object *paths =
       call_java(METHOD("jdk/internal/misc/VM", "getSavedProperty", "(Ljava/lang/String;)Ljava/lang/String;"), key).l;
-  if (!paths) return false;
+  if (!paths || !string_length(paths)) return false;
   Object *class_path =
       new_object(METHOD("jdk/internal/loader/URLClassPath", "<init>", "(Ljava/lang/String;Z)V"), paths, is_boot);
   Ref *slot = &FIELD_AT(Ref, loader, FIELD(LOADER, "ucp")), none = 0;
@@ -61,3 +61,6 @@ static Object *find_resources(Object *loader, Object *name) {
 }
 
 NATIVE(LOADER, "findResourcesOnClassPath", "(Ljava/lang/String;)" ENUMERATION, find_resources, NATIVE_REPLACES);
+
+REPLACE("jdk/internal/loader/URLClassPath$JarLoader", "tryResolveFile",
+        "(Ljava/net/URL;Ljava/lang/String;)Ljava/net/URL;", "jdk/internal/loader/ClassPathReferences");

@@ -37,10 +37,15 @@ static void list_package(Class *class, void *context) {
     map_put(&list->classes, arena_copy(&list->arena, class->name, package_length(class->name)), class);
 }
 
+// The boot loader shows no package that has only classes made at run time, such as proxies.
+static void list_boot_package(Class *class, void *list) {
+  if (class->origin != ARCHIVE_NONE) list_package(class, list);
+}
+
 static RefArray *boot_package_names(void) {
   PackageList list = {0};
   DEFER(free_package_list, &list);
-  loader_each_class(loader_builtin(LOADER_BOOT), list_package, &list);
+  loader_each_class(loader_builtin(LOADER_BOOT), list_boot_package, &list);
   RefArray *names = heap_new_array(CLASS("[Ljava/lang/String;"), (jint)list.classes.count);
   ROOT(names);
   jint count = 0;
@@ -51,11 +56,24 @@ static RefArray *boot_package_names(void) {
   return names;
 }
 
+typedef struct {
+  const char *package;
+  ArchiveEntry origin; // Of any class in it.
+} OriginSearch;
+
+static void find_origin(Class *class, void *context) {
+  OriginSearch *search = context;
+  if (search->origin) return;
+  size_t length = package_length(class->name);
+  if (strncmp(class->name, search->package, length) == 0 && !search->package[length]) search->origin = class->origin;
+}
+
 static Object *boot_package_location(Object *name) {
   SCOPED_ARENA(arena);
-  const Class *class = loader_class_in_package(loader_builtin(LOADER_BOOT), string_to_utf8(&arena, name));
-  const Object *module = class ? module_name(class_module(class)) : NULL;
-  return module ? string_new(arena_format(&arena, "jrt:/%s", string_to_utf8(&arena, module))) : NULL;
+  OriginSearch search = {string_to_utf8(&arena, name), ARCHIVE_NONE};
+  loader_each_class(loader_builtin(LOADER_BOOT), find_origin, &search);
+  const char *module = archive_module(search.origin);
+  return string_new(module ? arena_format(&arena, "jrt:/%s", module) : archive_code_source(search.origin));
 }
 
 static void set_boot_unnamed_module(Object *module) { vm_roots.boot_unnamed_module = ref_encode(module); }

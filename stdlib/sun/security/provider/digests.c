@@ -1,4 +1,6 @@
 // The compression functions of MD5 (RFC 1321), SHA-1 and SHA-256 (FIPS 180-4), each over one block of 64 bytes.
+#include "stdlib/sun/security/provider/digests.h"
+
 #include "runtime/class/known.h"
 #include "stdlib/bulk.h"
 
@@ -49,10 +51,8 @@ static void md5_compress(Object *digest, ByteArray *bytes, jint offset) {
 }
 BULK(MD5, "implCompress0", "([BI)V", md5_compress);
 
-static void sha1_compress(Object *digest, ByteArray *bytes, jint offset) {
+void sha1_add_block(uint32_t state[5], const uint8_t *block) {
   static const uint32_t constants[] = {0x5A827999, 0x6ED9EBA1, 0x8F1BBCDC, 0xCA62C1D6};
-  const uint8_t *block = (const uint8_t *)bytes->elements + offset;
-  uint32_t *state = STATE_OF(digest, SHA1);
   if (arch_sha1_block(state, block)) return;
   uint32_t words[80];
   uint32_t a = state[0], b = state[1], c = state[2], d = state[3], e = state[4];
@@ -70,6 +70,10 @@ static void sha1_compress(Object *digest, ByteArray *bytes, jint offset) {
   }
   const uint32_t result[] = {a, b, c, d, e};
   for (size_t i = 0; i < COUNT_OF(result); i++) state[i] += result[i];
+}
+
+static void sha1_compress(Object *digest, ByteArray *bytes, jint offset) {
+  sha1_add_block(STATE_OF(digest, SHA1), (const uint8_t *)bytes->elements + offset);
 }
 BULK(SHA1, "implCompress0", "([BI)V", sha1_compress);
 

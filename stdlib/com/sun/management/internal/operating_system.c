@@ -1,5 +1,6 @@
 // What the operating system bean reports about the machine and the process. Java applies a container's limits itself.
 #include "runtime/base/clock.h"
+#include "runtime/vm/options.h"
 #include "stdlib/posix/vfs.h"
 
 #include <sched.h>
@@ -32,7 +33,7 @@ NATIVE(SYSTEM, "getFreeSwapSpaceSize0", "()J", free_swap, NATIVE_LEAF);
 NATIVE(CGROUP, "getTotalMemorySize0", "()J", total_memory, NATIVE_LEAF);
 NATIVE(CGROUP, "getTotalSwapSize0", "()J", total_swap, NATIVE_LEAF);
 
-static jboolean uses_container_support(void) { return true; }
+static jboolean uses_container_support(void) { return !vm_options.ignore_container; }
 NATIVE(CGROUP, "isUseContainerSupport", "()Z", uses_container_support, NATIVE_LEAF);
 
 static jint configured_processors(void) { return get_nprocs_conf(); }
