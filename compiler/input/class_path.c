@@ -3,6 +3,7 @@
 #include "compiler/input/class_path.h"
 
 #include "compiler/driver/files.h"
+#include "compiler/input/nested_jars.h"
 
 #include <ctype.h>
 #include <dirent.h>
@@ -94,12 +95,8 @@ static void read_folder(const Opener *opener, PathElement *element, bool without
   free(names.items);
 }
 
-// Returns null, or what is wrong.
-static const char *read_jar(const Opener *opener, PathElement *element, const char *shown) {
-  if (opener->output && files_are_same(element->path, opener->output))
-    build_error("the output file %s is one of the inputs", opener->output);
-  Bytes bytes = file_map(element->path);
-  if (!bytes.data) return lasting_format("cannot read %s: %s", shown, strerror(errno));
+// These two return null, or what is wrong.
+static const char *open_jar(PathElement *element, Bytes bytes, const char *shown) {
   const char *problem = jar_open(&element->jar, bytes);
   if (problem) return lasting_format("%s is not a valid jar: %s", shown, problem);
   const JarEntry *entry = jar_manifest(&element->jar);
@@ -107,6 +104,14 @@ static const char *read_jar(const Opener *opener, PathElement *element, const ch
   Bytes text = jar_read(&element->jar.arena, &element->jar, entry);
   problem = text.data ? manifest_parse(&element->manifest, text) : "its compressed data is damaged";
   return problem ? lasting_format("%s has an invalid manifest: %s", shown, problem) : NULL;
+}
+
+static const char *read_jar(const Opener *opener, PathElement *element, const char *shown) {
+  if (opener->output && files_are_same(element->path, opener->output))
+    build_error("the output file %s is one of the inputs", opener->output);
+  Bytes bytes = file_map(element->path);
+  if (!bytes.data) return lasting_format("cannot read %s: %s", shown, strerror(errno));
+  return open_jar(element, bytes, shown);
 }
 
 static const char *url_path(const char *url) {
@@ -191,6 +196,31 @@ static void add_given(Opener *opener, const char *given) {
   add_element(opener, element);
 }
 
+// The first part stands for the jar itself.
+static void add_spring_parts(Opener *opener, PathElement *whole, const char *given) {
+  JarParts parts = spring_jar_split(&whole->jar, given);
+  VECTOR_EACH (part, &parts) {
+    PathElement *element = must_allocate(sizeof *element);
+    element->path = part == parts.items ? whole->path : lasting_format("%s/%s", whole->path, part->name);
+    const char *problem = open_jar(element, part->bytes, lasting_format("%s in %s", part->name, given));
+    if (problem) build_error("%s", problem);
+    element->loader = opener->loader;
+    choose_own_place(opener, element);
+    VECTOR_PUSH(&opener->path.elements, element);
+  }
+  free(parts.items);
+}
+
+static void add_main_jar(Opener *opener, const char *given) {
+  if (is_folder(given))
+    build_error("%s is a folder, not a jar; give it with -cp, followed by the name of the main class", given);
+  PathElement *element = read_given(opener, given);
+  if (spring_start_class(&element->manifest))
+    add_spring_parts(opener, element, given);
+  else
+    add_given(opener, given);
+}
+
 // "lib/*" stands for the jars in lib.
 static void add_wildcard(Opener *opener, const char *given) {
   glob_t jars;
@@ -247,9 +277,7 @@ ClassPath class_path_open(const BuildOptions *options) {
   VECTOR_EACH (given, &options->boot_class_path) add_given(&opener, *given);
   opener.loader = LOADER_APP;
   add_module_path(&opener, &options->module_path);
-  if (options->jar && is_folder(options->jar))
-    build_error("%s is a folder, not a jar; give it with -cp, followed by the name of the main class", options->jar);
-  if (options->jar) add_given(&opener, options->jar);
+  if (options->jar) add_main_jar(&opener, options->jar);
   VECTOR_EACH (given, &options->class_path) {
     if (strcmp(*given, "*") == 0 || text_ends_with(*given, "/*"))
       add_wildcard(&opener, *given);

@@ -6,6 +6,7 @@
 #include "compiler/input/class_path.h"
 #include "compiler/input/late_classes.h"
 #include "compiler/input/module_choice.h"
+#include "compiler/input/nested_jars.h"
 #include "runtime/vm/options.h"
 
 #include <stdio.h>
@@ -24,7 +25,7 @@ static const PathElement *main_jar(const BuildOptions *options, const ClassPath 
 }
 
 static const char *main_class_of_jar(const char *shown, const PathElement *jar) {
-  const char *name = manifest_value(&jar->manifest, "Main-Class");
+  const char *name = spring_start_class(&jar->manifest) ?: manifest_value(&jar->manifest, "Main-Class");
   if (name && *name) return name;
   const char *cause = jar_manifest(&jar->jar) ? "no Main-Class line in its manifest" : "no manifest, so no Main-Class";
   if (jar->manifest.has_unended_line)
@@ -90,6 +91,22 @@ static void scan_descriptor(const PathElement *module, ModuleChoice *choice) {
   arena_free(&arena);
 }
 
+static void scan_nested_class(Bytes bytes, void *choice) {
+  Arena arena = {0};
+  ClassError error;
+  const ClassFile *file = classfile_parse(&arena, bytes, false, &error);
+  if (file) module_choice_add_class(choice, file);
+  arena_free(&arena);
+}
+
+static void scan_nested_jars(const BuildOptions *options, const ClassPath *path, ModuleChoice *choice) {
+  const PathElement *main = main_jar(options, path);
+  VECTOR_EACH (element, &path->elements)
+    if (nested_jars_each_class(&(*element)->jar, scan_nested_class, choice) && *element == main)
+      build_warning("the classes of the jars inside %s get no machine code; for speed, give those jars with -cp",
+                    options->jar);
+}
+
 // With a module path, a name that the JDK lacks has been found there.
 static void add_root_module(const ClassPath *path, const Jdk *jdk, ModuleChoice *choice, const char *name) {
   if (strcmp(name, "ALL-MODULE-PATH") == 0) return;
@@ -105,6 +122,7 @@ static void choose_modules(const BuildOptions *options, const ClassPath *path, c
     if ((*element)->is_resolved) scan_descriptor(*element, choice);
   module_choice_add_text(choice, main_class);
   VECTOR_EACH (class, &path->classes) scan_class(path, *class, choice, inputs);
+  scan_nested_jars(options, path, choice);
   module_choice_finish(choice);
   VECTOR_EACH (module, &jdk->modules) {
     if ((*module)->is_included) inputs->application = cache_key_add_text(inputs->application, (*module)->name);

@@ -1,6 +1,7 @@
 // Reads the central directory of a zip file. The archive needs each entry's position, so that it can be used in place.
 #include "compiler/input/jar.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -100,6 +101,12 @@ const char *jar_open(Jar *jar, Bytes bytes) {
   if (has_record(bytes, 0, 4, "PK\3\4")) return "it is truncated or corrupt: its central directory is missing";
   if (has_record(bytes, 0, 4, "\xCA\xFE\xBA\xBE")) return "it is a class file; give its folder with -cp, and its name";
   return "it is not a zip file";
+}
+
+void jar_close(Jar *jar) {
+  free(jar->entries.items);
+  map_free(&jar->by_name);
+  arena_free(&jar->arena);
 }
 
 Bytes jar_read(Arena *arena, const Jar *jar, const JarEntry *entry) {

@@ -19,6 +19,8 @@ typedef struct {
 
 // Returns null, or what is wrong with the file.
 const char *jar_open(Jar *jar, Bytes bytes);
+// Also after a failure.
+void jar_close(Jar *jar);
 // `data` is null if the entry is damaged.
 Bytes jar_read(Arena *arena, const Jar *jar, const JarEntry *entry);
 // Null if the jar has none.
