@@ -31,6 +31,9 @@ void heap_mark_cards(const Ref *first, size_t count);
 // For the compiler's VM, before heap_start: no object ever moves or dies, and the heap is as large as it can be.
 void heap_never_collect(void);
 
+// At a safepoint: shows each strongly reachable object outside the image. `visit` must not allocate.
+void heap_each_object(void (*visit)(Object *object, void *context), void *context);
+
 // A full collection, as System.gc asks for.
 void heap_collect(void);
 

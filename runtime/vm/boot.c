@@ -78,6 +78,10 @@ static void prepare_errors(void *) {
   class_initialize(CLASS("java/lang/StackOverflowError"));
 }
 
+// This class and PrimitiveClassDescImpl need each other, and fail unless this one starts. Under HotSpot the first
+// lambda sees to that.
+static void prepare_constants(void *) { class_initialize(CLASS("java/lang/constant/ConstantDescs")); }
+
 void vm_boot(void *base_frame) {
   heap_start();
   thread_start_main(base_frame);
@@ -89,6 +93,7 @@ void vm_boot(void *base_frame) {
   boot_step(start_core_classes);
   boot_step(start_system);
   boot_step(prepare_errors);
+  boot_step(prepare_constants);
   boot_step(start_modules);
   boot_step(start_system_loader);
 }

@@ -8,6 +8,7 @@
 #include "runtime/stack/records.h"
 #include "runtime/thread/monitor_table.h"
 #include "stdlib/java/lang/stack_trace.h"
+#include "stdlib/sun/management/held_locks.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -17,7 +18,6 @@
 #define BEAN "sun/management/ThreadImpl"
 #define INFO "java/lang/management/ThreadInfo"
 #define THREAD "java/lang/Thread"
-#define SYNCHRONIZER "java/util/concurrent/locks/AbstractOwnableSynchronizer"
 #define ELEMENTS "[Ljava/lang/StackTraceElement;"
 
 static ThreadCounts counts(void) {
@@ -151,39 +151,69 @@ static void take_snapshots(void *context) {
   }
 }
 
-static Object *new_info(const Snapshot *snapshot, Object *const *objects) {
+typedef struct {
+  Snapshots all;
+  bool with_monitors, with_synchronizers;
+  HeldLocks monitors, synchronizers;
+} Dump;
+
+static void dump_free(Dump *dump) {
+  held_locks_free(&dump->monitors);
+  held_locks_free(&dump->synchronizers);
+}
+
+static void take_dump(void *context) {
+  Dump *dump = context;
+  take_snapshots(&dump->all);
+  if (dump->with_monitors) held_locks_find_monitors(&dump->monitors);
+  if (dump->with_synchronizers) held_locks_find_synchronizers(&dump->synchronizers);
+}
+
+// Nothing records which frame took a monitor, and MonitorInfo has a depth of -1 for that.
+static Object *new_info(const Dump *dump, const Snapshot *snapshot, Object *const *objects) {
   RefArray *trace = snapshot->backtrace ? stack_trace_elements(snapshot->backtrace) : NULL;
-  return new_object(METHOD(INFO, "<init>", "(L" THREAD ";ILjava/lang/Object;L" THREAD ";JJJJ" ELEMENTS ")V"),
-                    objects[SNAPSHOT_THREAD], snapshot->status, objects[SNAPSHOT_LOCK], objects[SNAPSHOT_HOLDER],
-                    snapshot->blocked_count, (jlong)-1, snapshot->waited_count, (jlong)-1, trace);
+  ROOT(trace);
+  RefArray *monitors = held_locks_of(&dump->monitors, objects[SNAPSHOT_THREAD]);
+  ROOT(monitors);
+  RefArray *synchronizers = held_locks_of(&dump->synchronizers, objects[SNAPSHOT_THREAD]);
+  ROOT(synchronizers);
+  IntArray *depths = heap_new_array(CLASS("[I"), monitors->length);
+  for (jint i = 0; i < depths->length; i++) depths->elements[i] = -1;
+  return new_object(
+      METHOD(INFO, "<init>",
+             "(L" THREAD ";ILjava/lang/Object;L" THREAD ";JJJJ" ELEMENTS "[Ljava/lang/Object;[I[Ljava/lang/Object;)V"),
+      objects[SNAPSHOT_THREAD], snapshot->status, objects[SNAPSHOT_LOCK], objects[SNAPSHOT_HOLDER],
+      snapshot->blocked_count, (jlong)-1, snapshot->waited_count, (jlong)-1, trace, monitors, depths, synchronizers);
 }
 
 // A negative depth asks for whole stacks.
-static void get_infos(LongArray *ids, jint depth, RefArray *infos) {
+static void fill_infos(LongArray *ids, jint depth, RefArray *infos, Dump dump) {
   ROOT(infos);
   SCOPED_ARENA(arena);
   jint count = ids->length;
-  Snapshots all = {ids, ARENA_NEW(&arena, Object *, SNAPSHOT_OBJECTS * count), ARENA_NEW(&arena, Snapshot, count),
-                   &arena, depth < 0 ? BACKTRACE_LIMIT : depth};
-  ROOT(all.ids);
-  ROOT_ARRAY(all.objects, SNAPSHOT_OBJECTS * count);
+  dump.all = (Snapshots){ids, ARENA_NEW(&arena, Object *, SNAPSHOT_OBJECTS * count), ARENA_NEW(&arena, Snapshot, count),
+                         &arena, depth < 0 ? BACKTRACE_LIMIT : depth};
+  DEFER(dump_free, &dump);
+  ROOT(dump.all.ids);
+  ROOT_ARRAY(dump.all.objects, SNAPSHOT_OBJECTS * count);
   HOLD_CLASSES();
-  at_safepoint(take_snapshots, &all);
+  at_safepoint(take_dump, &dump);
   for (jint i = 0; i < count; i++) {
-    Object **objects = all.objects + SNAPSHOT_OBJECTS * i;
-    Object *info = objects[SNAPSHOT_THREAD] ? new_info(&all.snapshots[i], objects) : NULL;
+    Object **objects = dump.all.objects + SNAPSHOT_OBJECTS * i;
+    Object *info = objects[SNAPSHOT_THREAD] ? new_info(&dump, &dump.all.snapshots[i], objects) : NULL;
     array_set(infos, i, info);
   }
 }
+
+static void get_infos(LongArray *ids, jint depth, RefArray *infos) { fill_infos(ids, depth, infos, (Dump){0}); }
 NATIVE(BEAN, "getThreadInfo1", "([JI[L" INFO ";)V", get_infos, 0);
 
-// Java has refused a request for held monitors or synchronizers.
-static RefArray *dump_threads(LongArray *ids, jboolean, jboolean, jint depth) {
+static RefArray *dump_threads(LongArray *ids, jboolean monitors, jboolean synchronizers, jint depth) {
   if (!ids) ids = (LongArray *)call_java(METHOD(BEAN, "threadIds", "([L" THREAD ";)[J"), get_threads()).l;
   ROOT(ids);
   RefArray *infos = heap_new_array(CLASS("[L" INFO ";"), ids->length);
   ROOT(infos);
-  get_infos(ids, depth, infos);
+  fill_infos(ids, depth, infos, (Dump){.with_monitors = monitors, .with_synchronizers = synchronizers});
   return infos;
 }
 NATIVE(BEAN, "dumpThreads0", "([JZZI)[L" INFO ";", dump_threads, 0);
@@ -222,7 +252,7 @@ static LongArray *find_deadlocks(bool monitors_only) {
   return ids;
 }
 
-// The library's own findDeadlockedThreads would refuse, because the synchronizers that a thread holds cannot be listed.
+// These take the place of the library's methods, since ids need no roots.
 static LongArray *find_all_deadlocks(Object *) { return find_deadlocks(false); }
 static LongArray *find_monitor_deadlocks(Object *) { return find_deadlocks(true); }
 NATIVE(BEAN, "findDeadlockedThreads", "()[J", find_all_deadlocks, NATIVE_REPLACES);

@@ -17,8 +17,11 @@
 static Object *management_version(void) { return string_new("4.0"); }
 NATIVE(VM, "getVersion0", "()Ljava/lang/String;", management_version, 0);
 
-// The other features stay off: contention times, held monitors and synchronizers, allocated bytes and commands.
+// The other features stay off: contention times, allocated bytes and commands.
 static void init_optional_support(void) {
+  FIELD_AT(jboolean, class_mirror(CLASS(VM)), FIELD(VM, "compTimeMonitoringSupport")) = true;
+  FIELD_AT(jboolean, class_mirror(CLASS(VM)), FIELD(VM, "objectMonitorUsageSupport")) = true;
+  FIELD_AT(jboolean, class_mirror(CLASS(VM)), FIELD(VM, "synchronizerUsageSupport")) = true;
   FIELD_AT(jboolean, class_mirror(CLASS(VM)), FIELD(VM, "currentThreadCpuTimeSupport")) = true;
   FIELD_AT(jboolean, class_mirror(CLASS(VM)), FIELD(VM, "otherThreadCpuTimeSupport")) = true;
 }
@@ -53,6 +56,10 @@ NATIVE(VM, "getTotalClassCount", "()J", total_class_count, 0);
 
 static jlong unloaded_count(Object *) { return unloaded_class_count; }
 NATIVE(VM, "getUnloadedClassCount", "()J", unloaded_count, NATIVE_LEAF);
+
+// All compiling is over before the program starts.
+static jlong compile_time(Object *) { return 0; }
+NATIVE(VM, "getTotalCompileTime", "()J", compile_time, NATIVE_LEAF);
 
 static jint process_id(Object *) { return getpid(); }
 NATIVE(VM, "getProcessId", "()I", process_id, NATIVE_LEAF);

@@ -95,6 +95,9 @@ public class Handles {
         lookup.findStaticSetter(Leaf.class, "total", long.class).invoke(8);
         show(() -> lookup.unreflectGetter(Leaf.class.getDeclaredField("total")).invoke());
 
+        show(() -> MethodHandles.publicLookup().findStatic(Handles.class, "main", methodType(void.class, String[].class)));
+        show(() -> MethodHandles.publicLookup().findConstructor(Handles.class, methodType(void.class)).invoke().getClass());
+        show(() -> MethodHandles.publicLookup().findStatic(java.sql.Date.class, "valueOf", methodType(java.sql.Date.class, String.class)));
         show(() -> lookup.findVirtual(Base.class, "absent", text));
         show(() -> lookup.findStatic(Base.class, "who", text));
         show(() -> lookup.findGetter(Leaf.class, "total", long.class));

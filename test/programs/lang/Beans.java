@@ -22,6 +22,8 @@ public class Beans {
                 .sorted().forEach(System.out::println);
     }
 
+    static List<String> classes(LockInfo[] locks) { return Arrays.stream(locks).map(LockInfo::getClassName).distinct().toList(); }
+
     static long collections() {
         return ManagementFactory.getGarbageCollectorMXBeans().stream().mapToLong(GarbageCollectorMXBean::getCollectionCount).sum();
     }
@@ -40,6 +42,17 @@ public class Beans {
         System.out.println("started " + (threads.getTotalStartedThreadCount() - started >= 2) + ", others "
                 + (threads.getThreadCount() - threads.getDaemonThreadCount()) + ", blocked " + (threads.getThreadInfo(second.threadId()).getBlockedCount() > 0));
         System.out.println("dumped " + Arrays.stream(threads.dumpAllThreads(false, false)).anyMatch(info -> info.getThreadName().equals("first")));
+        ReentrantLock uncontended = new ReentrantLock();
+        uncontended.lock();
+        synchronized (both) {
+            synchronized (both) {
+                long[] ids = {first.threadId(), second.threadId(), Thread.currentThread().threadId()};
+                for (ThreadInfo info : threads.getThreadInfo(ids, true, true))
+                    System.out.println(info.getThreadName() + " holds " + classes(info.getLockedMonitors()) + classes(info.getLockedSynchronizers()));
+            }
+        }
+        uncontended.unlock();
+        System.out.println("compiler " + (ManagementFactory.getCompilationMXBean().getTotalCompilationTime() >= 0));
         System.out.println("times " + (threads.getCurrentThreadCpuTime() > 0) + " " + (threads.getThreadUserTime(first.threadId()) >= 0) + " " + threads.getThreadCpuTime(1 << 30));
 
         long before = collections();

@@ -154,6 +154,8 @@ static bool is_resolved(Object *member) {
   return get_ref(member, FIELD(MEMBER_NAME, "method")) || (*flags_of(member) & IS_FIELD && *vmindex_of(member));
 }
 
+// The library has checked access to the class. The VM could not: a public look-up's caller is Object, which reads
+// no other module.
 static Object *resolve(Object *member, Object *caller, jint lookup_mode, jboolean speculative) {
   if (is_resolved(member)) return member;
   const Object *name = get_ref(member, FIELD(MEMBER_NAME, "name")), *type = get_ref(member, FIELD(MEMBER_NAME, "type"));
@@ -169,8 +171,6 @@ static Object *resolve(Object *member, Object *caller, jint lookup_mode, jboolea
   };
   ROOT(request.member);
   if (request.named->primitive) request.named = CLASS("java/lang/Object");
-  if (request.caller && !class_is_accessible(request.caller, request.named))
-    throw_new("java/lang/IllegalAccessError", "%s", class_external_name(&arena, request.named));
   // The library asks for many lambda forms that it has not made ahead of time, so a miss should cost no exception.
   if (speculative && !(*flags_of(request.member) & IS_FIELD) &&
       !lookup_method(request.named, request.name, request.descriptor))

@@ -145,6 +145,7 @@ static RefArray *vm_properties(void) {
       {"sun.boot.library.path", VIRTUAL_JAVA_HOME "/lib"},
       {"sun.java.command", command_text(&arena)},
       {"sun.java.launcher", "SUN_STANDARD"},
+      {"sun.management.compiler", "jaotc-c"},
   };
   const char **texts = ARENA_NEW(&arena, const char *, 2 * (COUNT_OF(defaults) + vm_options.properties.count));
   memcpy((void *)texts, (const void *)defaults, sizeof defaults);

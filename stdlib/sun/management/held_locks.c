@@ -1,0 +1,64 @@
+#include "stdlib/sun/management/held_locks.h"
+
+#include "runtime/class/known.h"
+#include "runtime/heap/heap.h"
+#include "runtime/stack/records.h"
+#include "runtime/thread/monitor_table.h"
+#include "runtime/thread/threads.h"
+
+#include <stdlib.h>
+
+static void add(HeldLocks *held, Object *java_thread, Object *lock) {
+  if (!java_thread) return;
+  VECTOR_EACH (known, held)
+    if (*known->lock == lock) return;
+  VECTOR_PUSH(held, (HeldLock){global_root_new(java_thread, false), global_root_new(lock, false)});
+}
+
+typedef struct {
+  RootVisitor visitor;
+  HeldLocks *held;
+} MonitorSearch;
+
+static Object *add_inflated(RootVisitor *search, Object *object) {
+  const Thread *owner = monitor_inflate(object)->owner;
+  if (owner) add(((MonitorSearch *)search)->held, owner->java_thread, object);
+  return object;
+}
+
+void held_locks_find_monitors(HeldLocks *held) {
+  for (const Thread *thread = all_threads; thread; thread = thread->next)
+    for (uint32_t i = thread->lock_count; i-- > 0;) add(held, thread->java_thread, ref_decode(thread->lock_stack[i]));
+  monitors_visit_roots(&(MonitorSearch){{add_inflated}, held}.visitor);
+}
+
+static void add_synchronizer(Object *object, void *held) {
+  if (object_is_instance(object, CLASS(SYNCHRONIZER)))
+    add(held, get_ref(object, FIELD(SYNCHRONIZER, "exclusiveOwnerThread")), object);
+}
+
+void held_locks_find_synchronizers(HeldLocks *held) {
+  for (const Thread *thread = all_threads; thread; thread = thread->next)
+    if (thread->java_thread)
+      add_synchronizer(get_ref(thread->java_thread, FIELD("java/lang/Thread", "parkBlocker")), held);
+  heap_each_object(add_synchronizer, held);
+}
+
+RefArray *held_locks_of(const HeldLocks *held, Object *java_thread) {
+  ROOT(java_thread);
+  jint count = 0;
+  VECTOR_EACH (each, held) count += *each->java_thread == java_thread;
+  RefArray *locks = heap_new_array(CLASS("[Ljava/lang/Object;"), count);
+  count = 0;
+  VECTOR_EACH (each, held)
+    if (*each->java_thread == java_thread) array_set(locks, count++, *each->lock);
+  return locks;
+}
+
+void held_locks_free(HeldLocks *held) {
+  VECTOR_EACH (each, held) {
+    global_root_free(each->java_thread);
+    global_root_free(each->lock);
+  }
+  free(held->items);
+}
