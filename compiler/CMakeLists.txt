@@ -8,15 +8,21 @@ find_library(LLVM LLVM PATHS ${LLVM_ROOT}/lib NO_DEFAULT_PATH REQUIRED)
 add_library(compiler STATIC ${compiler_sources})
 target_include_directories(compiler SYSTEM PUBLIC ${LLVM_ROOT}/include ${PROJECT_BINARY_DIR}/generated)
 
-# Cached machine code outlives every change to the compiler but one to its back end.
-file(GLOB backend_sources CONFIGURE_DEPENDS llvm/*.[ch])
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${backend_sources})
-foreach(source ${backend_sources})
-  file(SHA1 ${source} source_hash)
-  string(SHA1 backend_hash "${backend_hash}${source_hash}")
-endforeach()
-file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/backend_sources.h
-  CONTENT "#define BACKEND_SOURCES_HASH \"${backend_hash}\"\n")
+# Writes a header that defines `macro` as a hash of the files that the patterns match.
+function(define_sources_hash header macro)
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
+  foreach(source ${sources})
+    file(SHA1 ${source} source_hash)
+    string(SHA1 hash "${hash}${source_hash}")
+  endforeach()
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/${header} CONTENT "#define ${macro} \"${hash}\"\n")
+endfunction()
+
+# Cached machine code outlives every change to the compiler but one to its back end, and packs likewise.
+define_sources_hash(backend_sources.h BACKEND_SOURCES_HASH llvm/*.[ch])
+define_sources_hash(pack_sources.h PACK_SOURCES_HASH pack/*.[ch] ../runtime/archive/pack_format.[ch]
+  ../runtime/classfile/null_message.c)
 
 if(main_source)
   add_executable(jaotc-c ${main_source})

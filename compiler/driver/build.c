@@ -4,6 +4,7 @@
 #include "compiler/driver/link.h"
 #include "compiler/image/base_heap.h"
 #include "compiler/reach/program.h"
+#include "runtime/archive/pack.h"
 #include "runtime/base/clock.h"
 #include "runtime/class/loader.h"
 #include "runtime/vm/boot.h"
@@ -50,6 +51,7 @@ void build(const BuildOptions *options) {
   link_check_output(options);
   archive_open(inputs.archive);
   TextList refused = jar_checks_run(&inputs.guarded_classes);
+  pack_keep_all_blocks();
   stage_done(&stopwatch, "inputs");
 
   base_heap_build(__builtin_frame_address(0));

@@ -2,14 +2,11 @@
 #include "compiler/input/archive_builder.h"
 
 #include "compiler/driver/build_options.h"
+#include "runtime/base/buffer.h"
 #include "runtime/base/map.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <zstd.h>
-
-// Packs the JDK at tens of megabytes a second. The highest levels save a tenth more, and take ten times as long.
-enum { COMPRESSION_LEVEL = 9 };
 
 typedef struct {
   ArchiveEntry entry;
@@ -25,11 +22,8 @@ struct ArchiveBuilder {
   TextList names; // Of the entries.
   VECTOR(OriginRecord) origins;
   Map directories;
-
-  ZSTD_CCtx *compressor;
-  VECTOR(ArchiveEntry) block_entries; // Those of the block that is being filled.
-  size_t block_size;
-  uint8_t block[ARCHIVE_BLOCK_SIZE];
+  VECTOR(PackRecord) pack_records;
+  VECTOR(Bytes) packs;
 };
 
 uint32_t archive_builder_add_bytes(ArchiveBuilder *builder, Bytes bytes) {
@@ -80,6 +74,7 @@ void archive_builder_add_directory(ArchiveBuilder *builder, const char *path) { 
 
 void archive_builder_add_entry(ArchiveBuilder *builder, const char *name, EntryRecord record) {
   ArchiveEntry entry = builder->entries.count;
+  if (entry >> PACK_SHIFT) build_error("the program has too many files");
   VECTOR_PUSH(&builder->entries, record);
   VECTOR_PUSH(&builder->names, name);
   if (record.origin != FILES_ORIGIN || name[0] != '/') return;
@@ -88,54 +83,12 @@ void archive_builder_add_entry(ArchiveBuilder *builder, const char *name, EntryR
     VECTOR_PUSH(&directory_at(builder, arena_copy(&builder->arena, name, parent_length))->children, entry);
 }
 
-static void write_block(ArchiveBuilder *builder, Bytes contents) {
-  if (!builder->block_entries.count) return;
-  if (!builder->compressor && !(builder->compressor = ZSTD_createCCtx())) build_error("out of memory");
-  size_t capacity = ZSTD_compressBound(contents.size);
-  void *frame = must_reallocate(NULL, capacity);
-  size_t size =
-      ZSTD_compressCCtx(builder->compressor, frame, capacity, contents.data, contents.size, COMPRESSION_LEVEL);
-  if (ZSTD_isError(size)) fatal("cannot compress: %s", ZSTD_getErrorName(size));
-  uint32_t position = archive_builder_add_bytes(builder, (Bytes){arena_copy(&builder->arena, frame, size), size});
-  free(frame);
-  VECTOR_EACH (entry, &builder->block_entries) {
-    builder->entries.items[*entry].position = position;
-    builder->entries.items[*entry].packed_size = size;
-  }
-  builder->block_entries.count = 0;
-  builder->block_size = 0;
-}
-
-static void end_block(ArchiveBuilder *builder) { write_block(builder, (Bytes){builder->block, builder->block_size}); }
-
-void archive_builder_add_compressed(ArchiveBuilder *builder, uint16_t origin, const char *name, Bytes contents) {
-  if (builder->block_size + contents.size >= ARCHIVE_BLOCK_SIZE) end_block(builder);
-  VECTOR_PUSH(&builder->block_entries, builder->entries.count);
-  EntryRecord record = {.kind = ENTRY_IN_BLOCK, .origin = origin, .size = contents.size, .within = builder->block_size};
-  archive_builder_add_entry(builder, name, record);
-  if (contents.size >= ARCHIVE_BLOCK_SIZE) {
-    write_block(builder, contents);
-  } else {
-    memcpy(builder->block + builder->block_size, contents.data, contents.size);
-    builder->block_size += contents.size;
-  }
-}
-
-void archive_builder_add_pack(ArchiveBuilder *builder, uint16_t origin, Bytes pack) {
-  const ArchiveHeader *header = (const ArchiveHeader *)pack.data;
-  const EntryRecord *records = (const EntryRecord *)(pack.data + header->entries);
-  uint32_t block_in_pack = 0, block = 0;
-  for (uint32_t i = 1; i < header->entry_count; i++) {
-    EntryRecord record = records[i];
-    if (record.kind != ENTRY_IN_BLOCK) continue;
-    if (record.position != block_in_pack) {
-      block_in_pack = record.position;
-      block = archive_builder_add_bytes(builder, (Bytes){pack.data + record.position, record.packed_size});
-    }
-    record.position = block;
-    record.origin = origin;
-    archive_builder_add_entry(builder, (const char *)pack.data + record.name, record);
-  }
+ArchiveEntry archive_builder_add_pack(ArchiveBuilder *builder, uint16_t origin, Bytes pack) {
+  if (builder->packs.count == MOST_PACKS) build_error("the JDK has too many modules");
+  VECTOR_PUSH(&builder->pack_records, (PackRecord){.origin = origin});
+  VECTOR_PUSH(&builder->packs, pack);
+  builder->origins.items[origin].pack = builder->packs.count;
+  return builder->packs.count << PACK_SHIFT;
 }
 
 static void add_directory_listings(ArchiveBuilder *builder) {
@@ -167,6 +120,8 @@ static void add_index(ArchiveBuilder *builder) {
   header->entry_count = builder->entries.count;
   header->origins = ADD_VECTOR(builder, builder->origins);
   header->origin_count = builder->origins.count;
+  header->packs = ADD_VECTOR(builder, builder->pack_records);
+  header->pack_count = builder->packs.count;
 }
 
 void archive_builder_set_program(ArchiveBuilder *builder, const ArchiveProgram *program) {
@@ -179,25 +134,42 @@ void archive_builder_set_program(ArchiveBuilder *builder, const ArchiveProgram *
 }
 
 static void archive_builder_free(ArchiveBuilder *builder) {
-  ZSTD_freeCCtx(builder->compressor);
   map_free(&builder->directories);
   arena_free(&builder->arena);
   free(builder->pieces.items);
   free(builder->entries.items);
   free(builder->names.items);
   free(builder->origins.items);
-  free(builder->block_entries.items);
+  free(builder->pack_records.items);
+  free(builder->packs.items);
   free(builder);
 }
 
+// The archive so far ends in the records of its packs.
+static Bytes append_packs(Buffer *archive, const Bytes *packs) {
+  ArchiveHeader header = *(const ArchiveHeader *)archive->data;
+  for (uint32_t i = 0; i < header.pack_count; i++) {
+    buffer_align(archive, sizeof(uint32_t));
+    uint32_t position = buffer_append(archive, packs[i].data, packs[i].size);
+    ((PackRecord *)(archive->data + header.packs))[i].position = position;
+  }
+  return buffer_bytes(archive);
+}
+
 Bytes archive_builder_finish(ArchiveBuilder *builder) {
-  end_block(builder);
   add_directory_listings(builder);
   add_index(builder);
-
-  uint8_t *archive = must_reallocate(NULL, builder->size);
-  uint8_t *end = mempcpy(archive, &builder->header, sizeof builder->header);
-  VECTOR_EACH (piece, &builder->pieces) end = mempcpy(end, piece->data, piece->size);
+  Buffer archive = {0};
+  buffer_append(&archive, &builder->header, sizeof builder->header);
+  VECTOR_EACH (piece, &builder->pieces) buffer_append(&archive, piece->data, piece->size);
+  Bytes whole = append_packs(&archive, builder->packs.items);
   archive_builder_free(builder);
-  return (Bytes){archive, end - archive};
+  return whole;
+}
+
+Bytes archive_with_packs(Bytes archive, const Bytes *packs) {
+  const ArchiveHeader *header = (const ArchiveHeader *)archive.data;
+  Buffer copy = {0};
+  buffer_append(&copy, archive.data, header->packs + header->pack_count * sizeof(PackRecord));
+  return append_packs(&copy, packs);
 }

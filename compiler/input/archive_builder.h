@@ -8,7 +8,7 @@ typedef struct ArchiveBuilder ArchiveBuilder;
 enum { FILES_ORIGIN = 0 };
 
 ArchiveBuilder *archive_builder_new(void);
-// Every start reads this. Set first, it shares a page with the header. An archive that serves as a pack has none.
+// Every start reads this. Set first, it shares a page with the header.
 void archive_builder_set_program(ArchiveBuilder *builder, const ArchiveProgram *program);
 uint16_t archive_builder_add_origin(ArchiveBuilder *builder, OriginKind kind, BuiltinLoader loader, const char *name);
 
@@ -18,10 +18,11 @@ uint32_t archive_builder_add_bytes(ArchiveBuilder *builder, Bytes bytes);
 // Fills in the record's name. A virtual file brings the directories above it with it.
 void archive_builder_add_entry(ArchiveBuilder *builder, const char *name, EntryRecord record);
 void archive_builder_add_directory(ArchiveBuilder *builder, const char *path);
-// Puts an entry into a block with those that were added just before it.
-void archive_builder_add_compressed(ArchiveBuilder *builder, uint16_t origin, const char *name, Bytes contents);
-// Takes over the compressed entries of a finished archive, without unpacking them.
-void archive_builder_add_pack(ArchiveBuilder *builder, uint16_t origin, Bytes pack);
+// Returns the number of the pack's first entry. Look-ups search a module's last pack; other entries need records.
+ArchiveEntry archive_builder_add_pack(ArchiveBuilder *builder, uint16_t origin, Bytes pack);
 
 // Frees the builder.
 Bytes archive_builder_finish(ArchiveBuilder *builder);
+
+// A copy of an archive with other packs, whose entries have the same names. They are given in the order of the first.
+Bytes archive_with_packs(Bytes archive, const Bytes *packs);

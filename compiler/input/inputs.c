@@ -202,6 +202,7 @@ static void pack(const ArchiveProgram *program, const ClassPath *path, Jdk *jdk,
   ArchiveBuilder *builder = archive_builder_new();
   archive_builder_set_program(builder, program);
   inputs->library = jdk_pack(jdk, builder);
+  inputs->jdk = jdk;
   class_path_pack(path, builder);
   inputs->archive = archive_builder_finish(builder);
 }
@@ -257,6 +258,7 @@ Inputs inputs_read(const BuildOptions *options) {
   ClassPath path = class_path_open(options);
   const char *shown = options->jar ? main_class_of_jar(options->jar, main_jar(options, &path)) : options->main_class;
   Jdk *jdk = jdk_open(options->jdk);
+  jdk->jobs = options->jobs;
   shown = resolve_modules(options, &path, jdk) ?: shown;
   const char *main_class = internal_name(shown);
   class_path_find_classes(&path, belongs_to_jdk, jdk);

@@ -3,9 +3,11 @@
 
 #include "compiler/driver/build_options.h"
 #include "compiler/driver/cache.h"
+#include "compiler/input/jdk.h"
 
 typedef struct {
   Bytes archive;
+  Jdk *jdk;
   CacheKey library;             // Of the JDK, stdlib's Java classes and the boot layer, whatever the archive has.
   CacheKey application;         // Of the application's classes, and the choice of modules.
   TextList application_classes; // Internal names, in class path order, without those that an earlier one shadows.

@@ -6,6 +6,7 @@
 
 #include <glob.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <toolchain.h>
 
@@ -107,13 +108,22 @@ static int by_name(const void *a, const void *b) {
   return strcmp((*(JdkModule *const *)a)->name, (*(JdkModule *const *)b)->name);
 }
 
-// Hashing all the contents would take longer than the rest of reading the inputs.
+// Hashing the contents takes longer than the rest of reading the inputs, so the cache remembers the hash for as long as
+// the file stays untouched. On another machine, only that memory is lost.
 static CacheKey key_of(const Jdk *jdk) {
-  CacheKey key = cache_key_add_text((CacheKey){0}, release_text(jdk->home));
-  key = cache_key_add(key, jdk->image.index.data, jdk->image.index.size);
   struct stat status = {0};
   stat(jdk->image.path, &status);
-  return cache_key_add(key, &status.st_mtim, sizeof status.st_mtim);
+  uint64_t identity[] = {status.st_dev,          status.st_ino,         status.st_size,        status.st_mtim.tv_sec,
+                         status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
+  CacheKey memo = cache_key_add((CacheKey){0}, jdk->image.index.data, jdk->image.index.size);
+  memo = cache_key_add(memo, identity, sizeof identity);
+  Bytes known = cache_read(memo);
+  if (known.size == sizeof(CacheKey)) return *(const CacheKey *)known.data;
+  Bytes contents = file_map(jdk->image.path);
+  CacheKey key = cache_key_add((CacheKey){0}, contents.data, contents.size);
+  munmap((void *)contents.data, contents.size);
+  cache_write(memo, (Bytes){key.bytes, sizeof key.bytes});
+  return key;
 }
 
 Jdk *jdk_open(const char *home) {

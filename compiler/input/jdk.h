@@ -5,6 +5,7 @@
 #include "compiler/driver/cache.h"
 #include "compiler/input/archive_builder.h"
 #include "compiler/input/jimage.h"
+#include "compiler/pack/pack_writer.h"
 #include "runtime/base/map.h"
 
 typedef struct {
@@ -18,12 +19,22 @@ typedef struct {
   bool is_included;
 } JdkModule;
 
+// One of the packs in the archive.
+typedef struct {
+  JdkModule *module;   // Null for stdlib's classes and for the files in the JDK's folder.
+  PackEntries entries; // Use jdk_pack_entries.
+  CacheKey key;
+  Bytes bytes;
+} JdkPack;
+
 typedef struct {
   const char *home;
   CacheKey key; // Of its modules.
   Jimage image;
   VECTOR(JdkModule *) modules; // Sorted by name.
   Map modules_by_name, modules_by_package;
+  VECTOR(JdkPack) packs;
+  unsigned jobs; // How many threads may make one.
   Arena arena;
 } Jdk;
 
@@ -35,3 +46,5 @@ JdkModule *jdk_module_of_class(const Jdk *jdk, const char *name, size_t length);
 
 // Adds the included modules, stdlib's Java classes and the JDK's data files. Returns the key of the class library.
 CacheKey jdk_pack(Jdk *jdk, ArchiveBuilder *builder);
+// What a pack was made from, in its order.
+const PackEntries *jdk_pack_entries(Jdk *jdk, JdkPack *pack);

@@ -66,7 +66,7 @@ Method *query_call_site(Class *host, uint16_t index) {
 
 Class *query_generated_class(Class *host, const char *name) {
   const ClassFile *file = class_members(host)->file;
-  uint16_t index = lowered_site_index(name);
+  uint16_t index = lowered_site_index(host, name);
   if (index < file->constant_count && file->constants[index].tag == CONSTANT_INVOKE_DYNAMIC)
     query_call_site(host, index);
   return class_find_generated(host->loader, name);

@@ -1,9 +1,8 @@
 // Finds and unpacks the entries of the program's archive.
 #include "runtime/archive/format.h"
+#include "runtime/archive/pack.h"
 
-#include <pthread.h>
 #include <string.h>
-#include <zstd.h>
 #define ZLIB_CONST
 #include <zlib.h>
 
@@ -12,7 +11,17 @@ static const ArchiveHeader *header;
 static const void *at(uint32_t position) { return (const char *)header + position; }
 static const EntryRecord *record_of(ArchiveEntry entry) { return (const EntryRecord *)at(header->entries) + entry; }
 static const OriginRecord *origin_at(uint32_t index) { return (const OriginRecord *)at(header->origins) + index; }
-static const OriginRecord *origin_of(ArchiveEntry entry) { return origin_at(record_of(entry)->origin); }
+static const PackRecord *pack_record(uint32_t number) { return (const PackRecord *)at(header->packs) + number - 1; }
+static const PackHeader *pack_at(uint32_t number) { return at(pack_record(number)->position); }
+
+static uint32_t pack_number(ArchiveEntry entry) { return entry >> PACK_SHIFT; }
+static const PackHeader *pack_of(ArchiveEntry entry) { return pack_at(pack_number(entry)); }
+static uint32_t number_in_pack(ArchiveEntry entry) { return entry & ((1U << PACK_SHIFT) - 1); }
+static const char *record_name(ArchiveEntry entry) { return at(record_of(entry)->name); }
+
+static const OriginRecord *origin_of(ArchiveEntry entry) {
+  return origin_at(pack_number(entry) ? pack_record(pack_number(entry))->origin : record_of(entry)->origin);
+}
 
 static const char *origin_name(ArchiveEntry entry, OriginKind kind) {
   return entry && origin_of(entry)->kind == kind ? at(origin_of(entry)->name) : NULL;
@@ -38,12 +47,34 @@ static Search search_for(const char *stem, const char *suffix) {
 static ArchiveEntry next_match(Search *search) {
   const uint32_t *slots = at(header->slots);
   for (ArchiveEntry entry; (entry = slots[search->slot++ & header->slot_mask]);) {
-    const char *name = archive_name(entry);
+    const char *name = record_name(entry);
     if (strncmp(name, search->stem, search->stem_length) == 0 &&
         strcmp(name + search->stem_length, search->suffix) == 0)
       return entry;
   }
   return ARCHIVE_NONE;
+}
+
+// The JDK module that has the package of a class, or null.
+static const OriginRecord *module_of_class(const char *name) {
+  char package[128];
+  const char *slash = strrchr(name, '/');
+  if (!slash || slash - name >= (ptrdiff_t)sizeof package) return NULL;
+  *(char *)mempcpy(package, name, slash - name) = '\0';
+  Search search = search_for(package, "");
+  for (ArchiveEntry entry; (entry = next_match(&search));)
+    if (record_of(entry)->kind == ENTRY_PACKAGE) return origin_of(entry);
+  return NULL;
+}
+
+static ArchiveEntry find_in_pack(const OriginRecord *module, const char *key) {
+  int32_t number = module && module->pack ? pack_find(pack_at(module->pack), key) : PACK_ABSENT;
+  return number == PACK_ABSENT ? ARCHIVE_NONE : (uint32_t)module->pack << PACK_SHIFT | number;
+}
+
+bool archive_has_dropped(ArchiveEntry entry) {
+  if (!pack_number(entry) && record_of(entry)->kind == ENTRY_PACKED) entry = record_of(entry)->position;
+  return pack_number(entry) && pack_has_dropped(pack_of(entry), number_in_pack(entry));
 }
 
 ArchiveEntry archive_find_class(BuiltinLoader loader, const char *name) {
@@ -53,7 +84,8 @@ ArchiveEntry archive_find_class(BuiltinLoader loader, const char *name) {
     const OriginRecord *origin = origin_of(entry);
     if (origin->loader == loader && (origin->kind == ORIGIN_MODULE || origin->kind == ORIGIN_CLASS_PATH)) return entry;
   }
-  return ARCHIVE_NONE;
+  const OriginRecord *module = module_of_class(name);
+  return module && module->loader == loader && !strchr(name, '.') ? find_in_pack(module, name) : ARCHIVE_NONE;
 }
 
 static bool is_in_module(ArchiveEntry entry, const char *module) {
@@ -61,11 +93,23 @@ static bool is_in_module(ArchiveEntry entry, const char *module) {
   return own && strcmp(own, module) == 0;
 }
 
+static const OriginRecord *module_named(const char *name) {
+  for (uint32_t i = 0; i < header->origin_count; i++)
+    if (origin_at(i)->kind == ORIGIN_MODULE && strcmp(at(origin_at(i)->name), name) == 0) return origin_at(i);
+  return NULL;
+}
+
+static bool is_resource_of(ArchiveEntry entry, const char *module) {
+  return record_of(entry)->kind != ENTRY_PACKAGE && is_in_module(entry, module);
+}
+
 ArchiveEntry archive_find_resource(const char *module, const char *path) {
   Search search = search_for(path, "");
-  ArchiveEntry entry;
-  do entry = next_match(&search);
-  while (entry && !is_in_module(entry, module));
+  for (ArchiveEntry entry; (entry = next_match(&search));)
+    if (is_resource_of(entry, module)) return entry;
+  Arena arena = {0};
+  ArchiveEntry entry = find_in_pack(module_named(module), pack_key_of_path(&arena, path));
+  arena_free(&arena);
   return entry;
 }
 
@@ -82,12 +126,8 @@ ArchiveEntry archive_find_file(const char *path) { return find_by_origin(path, O
 bool archive_has_service_file(const char *name) { return find_by_origin(name, ORIGIN_CLASS_PATH) != ARCHIVE_NONE; }
 
 const char *archive_omitted_module(const char *class_name) {
-  const char *slash = strrchr(class_name, '/');
-  if (!slash) return NULL;
-  Arena arena = {0};
-  ArchiveEntry package = find_by_origin(arena_copy(&arena, class_name, slash - class_name), ORIGIN_OMITTED_MODULE);
-  arena_free(&arena);
-  return origin_name(package, ORIGIN_OMITTED_MODULE);
+  const OriginRecord *module = module_of_class(class_name);
+  return module && module->kind == ORIGIN_OMITTED_MODULE ? at(module->name) : NULL;
 }
 
 const char *archive_included_module(uint32_t index) {
@@ -96,65 +136,42 @@ const char *archive_included_module(uint32_t index) {
   return NULL;
 }
 
+// Those with records come first.
 ArchiveEntry archive_next_resource(const char *module, ArchiveEntry previous) {
+  if (pack_number(previous)) return number_in_pack(previous) + 1 < pack_of(previous)->entry_count ? previous + 1 : 0;
   for (ArchiveEntry entry = previous + 1; entry < header->entry_count; entry++)
-    if (is_in_module(entry, module)) return entry;
-  return ARCHIVE_NONE;
+    if (is_resource_of(entry, module)) return entry;
+  const OriginRecord *origin = module_named(module);
+  return origin ? (uint32_t)origin->pack << PACK_SHIFT : ARCHIVE_NONE;
 }
 
-const char *archive_name(ArchiveEntry entry) { return at(record_of(entry)->name); }
+const char *archive_name(Arena *arena, ArchiveEntry entry) {
+  if (!pack_number(entry)) return record_name(entry);
+  return pack_path_of_key(arena, pack_key(arena, pack_of(entry), number_in_pack(entry)));
+}
+
 const char *archive_module(ArchiveEntry class) { return origin_name(class, ORIGIN_MODULE); }
 const char *archive_code_source(ArchiveEntry class) { return origin_name(class, ORIGIN_CLASS_PATH); }
-bool archive_is_directory(ArchiveEntry entry) { return record_of(entry)->kind == ENTRY_DIRECTORY; }
-size_t archive_size(ArchiveEntry entry) { return archive_is_directory(entry) ? 0 : record_of(entry)->size; }
+
+bool archive_is_directory(ArchiveEntry entry) {
+  return !pack_number(entry) && record_of(entry)->kind == ENTRY_DIRECTORY;
+}
+
+// A packed class has no size until it is decoded.
+size_t archive_size(ArchiveEntry entry) {
+  if (!pack_number(entry) && (record_of(entry)->kind != ENTRY_PACKED || !archive_module(entry)))
+    return archive_is_directory(entry) ? 0 : record_of(entry)->size;
+  Arena arena = {0};
+  size_t size = archive_read_resource(&arena, entry).size;
+  arena_free(&arena);
+  return size;
+}
 
 const char *archive_child(ArchiveEntry directory, uint32_t index) {
   const EntryRecord *record = record_of(directory);
   if (record->kind != ENTRY_DIRECTORY || index >= record->size) return NULL;
   const uint32_t *children = at(record->position);
-  return strrchr(archive_name(children[index]), '/') + 1;
-}
-
-// Classes that load together mostly lie together, so the blocks that were used last stay unpacked.
-// No holder of the lock waits for anything, so a running Java thread may take it.
-typedef struct {
-  const void *frame;
-  uint8_t *bytes;
-} UnpackedBlock;
-
-static pthread_mutex_t block_lock = PTHREAD_MUTEX_INITIALIZER;
-static UnpackedBlock recent_blocks[8]; // The latest first.
-static ZSTD_DCtx *decompressor;
-
-static void unpack_block(const EntryRecord *record, void *bytes, size_t capacity) {
-  if (!decompressor && !(decompressor = ZSTD_createDCtx())) fatal("out of native memory");
-  size_t result = ZSTD_decompressDCtx(decompressor, bytes, capacity, at(record->position), record->packed_size);
-  if (ZSTD_isError(result)) fatal("this executable is damaged: %s", ZSTD_getErrorName(result));
-}
-
-static const uint8_t *shared_block(const EntryRecord *record) {
-  const void *frame = at(record->position);
-  size_t index = 0;
-  while (index < COUNT_OF(recent_blocks) - 1 && recent_blocks[index].frame != frame) index++;
-  UnpackedBlock block = recent_blocks[index];
-  if (block.frame != frame) {
-    block = (UnpackedBlock){frame, block.bytes ? block.bytes : must_reallocate(NULL, ARCHIVE_BLOCK_SIZE)};
-    unpack_block(record, block.bytes, ARCHIVE_BLOCK_SIZE);
-  }
-  memmove(recent_blocks + 1, recent_blocks, index * sizeof block);
-  recent_blocks[0] = block;
-  return block.bytes;
-}
-
-static Bytes read_from_block(Arena *arena, const EntryRecord *record) {
-  uint8_t *bytes = arena_allocate(arena, record->size);
-  pthread_mutex_lock(&block_lock);
-  if (record->size > ARCHIVE_BLOCK_SIZE)
-    unpack_block(record, bytes, record->size);
-  else
-    memcpy(bytes, shared_block(record) + record->within, record->size);
-  pthread_mutex_unlock(&block_lock);
-  return (Bytes){bytes, record->size};
+  return strrchr(record_name(children[index]), '/') + 1;
 }
 
 Bytes archive_inflate(Arena *arena, Bytes stream, size_t size) {
@@ -169,11 +186,12 @@ Bytes archive_inflate(Arena *arena, Bytes stream, size_t size) {
 }
 
 Bytes archive_read(Arena *arena, ArchiveEntry entry) {
+  if (pack_number(entry)) return pack_read(arena, pack_of(entry), number_in_pack(entry));
   const EntryRecord *record = record_of(entry);
   switch (record->kind) {
   case ENTRY_STORED: return (Bytes){at(record->position), record->size};
   case ENTRY_DEFLATED: return archive_inflate(arena, (Bytes){at(record->position), record->packed_size}, record->size);
-  case ENTRY_IN_BLOCK: return read_from_block(arena, record);
+  case ENTRY_PACKED: return archive_read(arena, record->position);
   default: return (Bytes){0};
   }
 }

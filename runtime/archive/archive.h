@@ -28,8 +28,13 @@ ArchiveEntry archive_find_file(const char *path);
 #define SERVICES_FOLDER "META-INF/services/"
 bool archive_has_service_file(const char *name);
 
-// The result is in the archive itself or in the arena. Its `data` is null if an application's entry is damaged.
+// Whether an entry of the JDK was dropped from the program, which leaves only its name.
+bool archive_has_dropped(ArchiveEntry entry);
+// The result is in the archive itself or in the arena. Its `data` is null if the entry is damaged or was dropped.
+// A JDK class is equivalent to the original, but not the same: see pack_format.h.
 Bytes archive_read(Arena *arena, ArchiveEntry entry);
+// The same as a program should see it: a JDK class gets stack maps.
+Bytes archive_read_resource(Arena *arena, ArchiveEntry entry);
 bool archive_is_directory(ArchiveEntry entry);
 size_t archive_size(ArchiveEntry entry);
 // The last component of the name of a directory's child number `index`, or null after the last.
@@ -47,7 +52,7 @@ const char *archive_omitted_module(const char *class_name);
 // Walks a module's class files and resources: start from ARCHIVE_NONE, which also marks the end.
 ArchiveEntry archive_next_resource(const char *module, ArchiveEntry previous);
 // The path of a class file or resource in its module or jar, or the absolute path of a file.
-const char *archive_name(ArchiveEntry entry);
+const char *archive_name(Arena *arena, ArchiveEntry entry);
 
 // What the command line said about the program.
 typedef struct {

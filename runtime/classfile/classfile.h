@@ -144,6 +144,9 @@ int classfile_line_at(const ClassFile *file, const Code *code, uint32_t bci);
 
 static inline uint16_t read_u16(const uint8_t *at) { return (uint16_t)(at[0] << 8 | at[1]); }
 static inline uint32_t read_u32(const uint8_t *at) { return (uint32_t)read_u16(at) << 16 | read_u16(at + 2); }
+static inline void write_big_endian(uint8_t *at, uint32_t value, size_t size) {
+  for (size_t i = 0; i < size; i++) at[i] = (uint8_t)(value >> 8 * (size - 1 - i));
+}
 
 // CONSTANT_UNUSED for an index outside the pool.
 static inline ConstantTag constant_tag(const ClassFile *file, uint32_t index) {

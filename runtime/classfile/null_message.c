@@ -153,22 +153,21 @@ static const char *method_text(const Analysis *analysis, uint16_t index) {
   return arena_format(analysis->arena, "%s(%s)", member_text(analysis, index), parameters);
 }
 
-static const char *declared_local_name(const Analysis *analysis, const Instruction *load) {
+static const uint8_t *variable_row(const Analysis *analysis, const Instruction *load) {
   for (AttributeCursor cursor = attributes_begin(analysis->method->code->attributes);
        attributes_next(analysis->file, &cursor);) {
     if (strcmp(cursor.name, "LocalVariableTable") != 0) continue;
     for (size_t at = 2; at < cursor.body.size; at += LOCAL_ROW_SIZE) {
       const uint8_t *row = cursor.body.data + at;
-      if (load->bci - read_u16(row) <= read_u16(row + 2) && read_u16(row + 8) == load->index)
-        return constant_utf8(analysis->file, read_u16(row + 4));
+      if (load->bci - read_u16(row) <= read_u16(row + 2) && read_u16(row + 8) == load->index) return row;
     }
   }
   return NULL;
 }
 
 static const char *local_text(const Analysis *analysis, const Instruction *load, uint64_t written_locals) {
-  const char *name = declared_local_name(analysis, load);
-  if (name) return name;
+  const uint8_t *row = variable_row(analysis, load);
+  if (row) return constant_utf8(analysis->file, read_u16(row + 4));
   if (load->index < TRACKED_LOCALS && !(written_locals >> load->index & 1)) {
     unsigned end = !(analysis->method->access & ACC_STATIC), number = 1;
     if (load->index < end) return "this";
@@ -253,4 +252,37 @@ const char *null_message(Arena *arena, const ClassFile *file, const MemberInfo *
   if (!cause || !find_source(&analysis, bci, slot, &source)) return arena_format(arena, "Cannot %s", action);
   return arena_format(arena, "Cannot %s because %s\"%s\" is null", action,
                       is_call(source.opcode) ? "the return value of " : "", cause);
+}
+
+// The row that names the local variable from which a slot of the stack was loaded, unless that is `this`.
+static const uint8_t *row_of_slot(const Analysis *analysis, uint32_t bci, unsigned slot) {
+  Instruction source;
+  if (!find_source(analysis, bci, slot, &source) || (source.opcode != OP_ALOAD && source.opcode != OP_ILOAD))
+    return NULL;
+  const uint8_t *row = variable_row(analysis, &source);
+  bool is_this = row && !source.index && !strcmp(constant_utf8(analysis->file, read_u16(row + 4)), "this");
+  return is_this ? NULL : row;
+}
+
+static void add_row(const uint8_t **rows, uint32_t *count, const uint8_t *row) {
+  for (uint32_t i = 0; i < *count; i++)
+    if (rows[i] == row) return;
+  if (row) rows[(*count)++] = row;
+}
+
+const uint8_t **null_message_variables(Arena *arena, const ClassFile *file, const MemberInfo *method, uint32_t *count) {
+  const Code *code = method->code;
+  *count = 0;
+  if (!classfile_attribute(file, code->attributes, "LocalVariableTable").data) return NULL;
+  Analysis analysis = {.arena = arena, .file = file, .method = method};
+  analyze(&analysis, UINT32_MAX);
+  const uint8_t **rows = ARENA_NEW(arena, const uint8_t *, code->length);
+  for (uint32_t bci = 0; bci < code->length; bci = instruction_at(code, bci).next) {
+    Instruction instruction = instruction_at(code, bci);
+    if (!action_text(&analysis, &instruction)) continue;
+    add_row(rows, count, row_of_slot(&analysis, bci, popped_slots(file, &instruction) - 1));
+    if (instruction.opcode == OP_AALOAD || instruction.opcode == OP_IALOAD)
+      add_row(rows, count, row_of_slot(&analysis, bci, 0));
+  }
+  return rows;
 }

@@ -49,6 +49,9 @@ typedef struct {
 enum { STARTS_INSTRUCTION = 1, STARTS_JOIN = 2 };
 enum { TYPE_BUCKETS = 512 };
 
+struct Verifier;
+typedef void FramesVisitor(const struct Verifier *verifier, void *context);
+
 typedef struct Verifier {
   Arena *arena;
   const ClassFile *file;
@@ -59,6 +62,8 @@ typedef struct Verifier {
   Type buckets[TYPE_BUCKETS];
   Type this_type, object_type, throwable_type;
   bool infers, forbids_fallback;
+  FramesVisitor *visit; // Set if the class is known to be valid, and only its frames are wanted.
+  void *visit_context;
 
   // The method being verified.
   const MemberInfo *method;
@@ -79,6 +84,8 @@ typedef struct Verifier {
 _Noreturn void verifier_refuse(Verifier *verifier, const char *format, ...) PRINTF(2);
 _Noreturn void verifier_refuse_format(Verifier *verifier, const char *format, ...) PRINTF(2);
 #define VERIFY(verifier, condition, ...) (LIKELY(condition) ? (void)0 : verifier_refuse(verifier, __VA_ARGS__))
+// Shows each method of a valid class with its inferred `frames`.
+bool infer_frames(Arena *arena, const ClassFile *file, ClassOracle *oracle, FramesVisitor *visit, void *context);
 // Memory for frames, of which a hostile class could otherwise demand any amount.
 void *frame_memory(Verifier *verifier, size_t size);
 Type *copy_types(Verifier *verifier, const Type *types, size_t count, size_t capacity);

@@ -124,12 +124,15 @@ static bool verify_methods(Verifier *verifier, bool infers) {
   verifier->infers = infers;
   if (_setjmp(verifier->escape)) return false;
   const ClassFile *file = verifier->file;
-  for (const MemberInfo *method = file->methods; method < file->methods + file->method_count; method++)
-    if (method->code) verify_method(verifier, method);
+  for (const MemberInfo *method = file->methods; method < file->methods + file->method_count; method++) {
+    if (!method->code) continue;
+    verify_method(verifier, method);
+    if (verifier->visit) verifier->visit(verifier, verifier->visit_context);
+  }
   return true;
 }
 
-bool verify_class(Arena *arena, const ClassFile *file, ClassOracle *oracle, ClassError *error) {
+static Verifier *verifier_new(Arena *arena, const ClassFile *file, ClassOracle *oracle, ClassError *error) {
   Verifier *verifier = ARENA_NEW(arena, Verifier, 1);
   verifier->arena = arena;
   verifier->file = file;
@@ -138,6 +141,19 @@ bool verify_class(Arena *arena, const ClassFile *file, ClassOracle *oracle, Clas
   verifier->this_type = named_type(verifier, file->name);
   verifier->object_type = named_type(verifier, "java/lang/Object");
   verifier->throwable_type = named_type(verifier, "java/lang/Throwable");
+  return verifier;
+}
+
+bool infer_frames(Arena *arena, const ClassFile *file, ClassOracle *oracle, FramesVisitor *visit, void *context) {
+  ClassError error;
+  Verifier *verifier = verifier_new(arena, file, oracle, &error);
+  verifier->visit = visit;
+  verifier->visit_context = context;
+  return verify_methods(verifier, true);
+}
+
+bool verify_class(Arena *arena, const ClassFile *file, ClassOracle *oracle, ClassError *error) {
+  Verifier *verifier = verifier_new(arena, file, oracle, error);
   // Java 6 made stack maps optional: a class that fails with them gets a second chance.
   if (file->major_version >= JAVA_6 && verify_methods(verifier, false)) return true;
   return file->major_version <= JAVA_6 && !verifier->forbids_fallback && verify_methods(verifier, true);

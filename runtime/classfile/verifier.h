@@ -18,3 +18,6 @@ typedef struct ClassOracle {
 
 // Returns false and fills `error` when the class must be refused.
 bool verify_class(Arena *arena, const ClassFile *file, ClassOracle *oracle, ClassError *error);
+
+// A valid class file with stack maps. One that has some already comes back as it is.
+Bytes add_stack_maps(Arena *arena, Bytes bytes, ClassOracle *oracle);

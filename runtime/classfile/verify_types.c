@@ -74,7 +74,7 @@ bool is_subclass_type(Verifier *verifier, Type from, Type to) {
 bool is_assignable_type(Verifier *verifier, Type from, Type to) {
   if (from == to || to->kind == TYPE_TOP) return true;
   if (to->kind != TYPE_OBJECT || from->kind != TYPE_OBJECT) return to->kind == TYPE_OBJECT && from->kind == TYPE_NULL;
-  if (to == verifier->object_type) return true;
+  if (to == verifier->object_type || verifier->visit) return true;
   if (is_array_type(to))
     return is_reference_array_type(from) && is_reference_array_type(to) &&
            is_assignable_type(verifier, element_type(verifier, from), element_type(verifier, to));

@@ -96,9 +96,19 @@ static void generate(void *context) {
                                                         .trusted = true});
 }
 
+// Not the constant's index, which changes when the archive drops some of the host's code.
+static unsigned long long site_number(const ClassFile *file, uint16_t index) {
+  uint64_t hash = HASH_SEED;
+  const char *texts[] = {constant_name(file, index), constant_descriptor(file, index)};
+  for (size_t i = 0; i < COUNT_OF(texts); i++)
+    for (const char *at = texts[i]; *at; at++) hash = (hash ^ (uint8_t)*at) * 0x100000001B3;
+  return (uint64_t)file->constants[index].first << 48 | ((hash ^ hash >> 48) & 0xFFFFFFFFFFFF);
+}
+
 // A hidden class's name has a '+' where Class.getName shows '/'.
-static const char *generated_name(Arena *arena, const Class *host, const Bootstrap *bootstrap, uint16_t index) {
-  char *name = arena_format(arena, "%s$$%s+0x%016x", host->name, bootstrap->class_suffix, index);
+static const char *generated_name(Arena *arena, Class *host, const Bootstrap *bootstrap, uint16_t index) {
+  char *name = arena_format(arena, "%s$$%s+0x%016llx", host->name, bootstrap->class_suffix,
+                            site_number(class_members(host)->file, index));
   char *mark = host->flags & CLASS_HIDDEN ? memrchr(name, '+', strlen(host->name)) : NULL;
   if (mark) *mark = '_';
   return name;
@@ -122,6 +132,12 @@ Method *lower_call_site(Class *host, uint16_t index) {
   return lowering.generated ? class_declared_method(lowering.generated, ENTRY_NAME, lowering.site.descriptor) : NULL;
 }
 
-uint16_t lowered_site_index(const char *class_name) {
-  return (uint16_t)strtoul(strrchr(class_name, 'x') + 1, NULL, 16);
+uint16_t lowered_site_index(Class *host, const char *class_name) {
+  const ClassFile *file = class_members(host)->file;
+  unsigned long long number = strtoull(strrchr(class_name, 'x') + 1, NULL, 16);
+  for (uint16_t i = 1; i < file->constant_count; i++)
+    if (file->constants[i].tag == CONSTANT_INVOKE_DYNAMIC && file->constants[i].first == number >> 48 &&
+        site_number(file, i) == number)
+      return i;
+  return 0;
 }

@@ -13,4 +13,4 @@ Method *lower_call_site(Class *host, uint16_t index);
 void lower_make_instance(Class *class);
 
 // The constant that a generated class was made for, which its name ends in.
-uint16_t lowered_site_index(const char *class_name);
+uint16_t lowered_site_index(Class *host, const char *class_name);

@@ -38,7 +38,8 @@ const char *profile_class_name(Arena *arena, Class *class) {
   if (!(class->flags & CLASS_GENERATED)) return class->name;
   const ClassFile *file = class_members(class->host)->file;
   unsigned ordinal = 0;
-  for (uint16_t i = lowered_site_index(class->name); i--;) ordinal += file->constants[i].tag == CONSTANT_INVOKE_DYNAMIC;
+  for (uint16_t i = lowered_site_index(class->host, class->name); i--;)
+    ordinal += file->constants[i].tag == CONSTANT_INVOKE_DYNAMIC;
   return arena_format(arena, "%s$$%u", class->host->name, ordinal);
 }
 

@@ -2,7 +2,8 @@
 //
 //   jaotc-archive [options] (app.jar | -cp PATH MainClass) QUESTION...
 //
-// The questions are: program, modules, options, class=NAME, resource=MODULE/PATH, file=PATH and dump=CLASS.
+// The questions are: program, modules, options, class=NAME, resource=MODULE/PATH, file=PATH, dump=CLASS, and
+// extract=MODULE, which writes the path, size and bytes of each entry as DataOutputStream would.
 #include "compiler/driver/files.h"
 #include "compiler/input/inputs.h"
 #include "runtime/archive/archive.h"
@@ -77,6 +78,21 @@ static void dump_class(const char *name) {
   fwrite(bytes.data, 1, bytes.size, stdout);
 }
 
+static void put_big_endian(size_t value, int size) {
+  while (size--) putchar((uint8_t)(value >> 8 * size));
+}
+
+static void extract_module(const char *module) {
+  for (ArchiveEntry entry = ARCHIVE_NONE; (entry = archive_next_resource(module, entry)); arena_free(&arena)) {
+    const char *path = archive_name(&arena, entry);
+    Bytes bytes = archive_read_resource(&arena, archive_find_resource(module, path));
+    put_big_endian(strlen(path), 2);
+    fputs(path, stdout);
+    put_big_endian(bytes.size, 4);
+    fwrite(bytes.data, 1, bytes.size, stdout);
+  }
+}
+
 int main(int argument_count, char **arguments) {
   int used;
   BuildOptions options = command_line_parse_launch(argument_count, arguments, &used);
@@ -85,6 +101,8 @@ int main(int argument_count, char **arguments) {
     const char *name = text_after(arguments[i], "dump=");
     if (name)
       dump_class(name);
+    else if ((name = text_after(arguments[i], "extract=")))
+      extract_module(name);
     else
       answer(arguments[i]);
   }

@@ -49,7 +49,9 @@ def rounded(count: int) -> int:
 def format_site(counts: collections.Counter[int | str]) -> str:
     if counts.total() == 0:
         return ""
-    return "".join(f"{rounded(n)}={key};" if key and isinstance(key, str) else f"{rounded(n)};" for key, n in counts.items())
+    return "".join(
+        f"{rounded(n)}={key};" if key and isinstance(key, str) else f"{rounded(n)};" for key, n in counts.items()
+    )
 
 
 def main() -> None:
@@ -63,7 +65,9 @@ def main() -> None:
         scale = TOTAL / sum(int(row[2]) + sum(parse_site(site, 1, known).total() for site in row[3:]) for row in rows)
         for name, shape, count, *texts in rows:
             entries[f"{name}\t{shape}"] += round(int(count) * scale)
-            for merged, text in zip(sites.setdefault(f"{name}\t{shape}", [collections.Counter() for _ in texts]), texts):
+            for merged, text in zip(
+                sites.setdefault(f"{name}\t{shape}", [collections.Counter() for _ in texts]), texts
+            ):
                 merged.update(parse_site(text, scale, known))
     lines = [
         "\t".join([method, str(rounded(count)), *map(format_site, sites[method])]).rstrip("\t") + "\n"

@@ -24,7 +24,7 @@ static ByteArray *content(Object *module, Object *name) {
   ArchiveEntry entry = find(module, name);
   if (!entry) return NULL;
   SCOPED_ARENA(arena);
-  Bytes bytes = archive_read(&arena, entry);
+  Bytes bytes = archive_read_resource(&arena, entry);
   return byte_array_new(bytes.data, bytes.size);
 }
 
@@ -37,7 +37,7 @@ static RefArray *names(Object *module_name) {
   RefArray *array = heap_new_array(CLASS("[Ljava/lang/String;"), count);
   ROOT(array);
   for (jint i = 0; (entry = archive_next_resource(module, entry)); i++) {
-    Object *name = string_new(archive_name(entry));
+    Object *name = string_new(archive_name(&arena, entry));
     array_set(array, i, name);
   }
   return array;
