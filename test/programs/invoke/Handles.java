@@ -51,6 +51,10 @@ public class Handles {
     public static void main(String[] args) throws Throwable {
         var lookup = MethodHandles.lookup();
         MethodType text = methodType(String.class);
+        show(() -> MethodHandles.publicLookup().findConstructor(Handles.class, methodType(void.class)));
+        show(() -> MethodHandles.publicLookup().findVirtual(java.sql.Date.class, "toString", text));
+        show(() -> MethodHandles.publicLookup().findVirtual(Stranger.class, "toString", text));
+        show(() -> lookup.findStatic(Class.forName("jdk.internal.misc.VM"), "initLevel", methodType(int.class)));
         Leaf leaf = (Leaf) lookup.findConstructor(Leaf.class, methodType(void.class)).invokeExact();
         for (MethodHandle handle : List.of(
                 lookup.findVirtual(Base.class, "who", text), lookup.findVirtual(Base.class, "name", text),
