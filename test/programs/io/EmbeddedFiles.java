@@ -59,6 +59,8 @@ public class EmbeddedFiles {
         System.out.println(Files.size(file) == Files.readAllBytes(file).length);
         Path link = Files.list(image.getPath("/packages/java.util.zip")).findFirst().orElseThrow();
         System.out.println(link + " " + Files.readSymbolicLink(link) + " " + Files.exists(link.resolve("java/none")));
+        System.out.println(Files.isSymbolicLink(image.getPath("/packages/java/java.base")) + " "
+                + Files.exists(image.getPath("/packages/META-INF")));
         System.out.println(Files.list(image.getPath("/modules/java.base/java")).sorted().toList());
     }
 

@@ -1,7 +1,6 @@
 package jdk.internal.jrtfs;
 
 import java.io.IOException;
-import java.lang.module.ModuleDescriptor;
 import java.lang.module.ModuleFinder;
 import java.lang.module.ModuleReference;
 import java.nio.file.Files;
@@ -29,12 +28,12 @@ final class ArchiveImage extends SystemImage {
         attributes = Files.readAttributes(Path.of(RUNTIME_HOME), BasicFileAttributes.class);
         entries.put("/", new Entry("/"));
         for (ModuleReference reference : ModuleFinder.ofSystem().findAll()) {
-            addModule(reference.descriptor());
+            addModule(reference.descriptor().name());
         }
     }
 
-    private void addModule(ModuleDescriptor descriptor) {
-        String module = descriptor.name(), folder = "/modules/" + module;
+    private void addModule(String module) {
+        String folder = "/modules/" + module;
         for (String name : ArchivedModules.names(module)) {
             Entry file = entry(folder + "/" + name);
             file.module = module;
@@ -42,8 +41,17 @@ final class ArchiveImage extends SystemImage {
         }
         Entry contents = entries.get(folder); // Null if the module was left out.
         if (contents != null) {
-            for (String name : descriptor.packages()) {
-                entry("/packages/" + name + "/" + module).target = contents;
+            linkPackages(module, contents, contents);
+        }
+    }
+
+    /** As in a real image, every directory counts as a package, even one that only leads to others. */
+    private void linkPackages(String module, Entry contents, Entry directory) {
+        for (Node child : directory.children) {
+            String path = child.getName().substring(contents.getName().length() + 1);
+            if (child.isDirectory() && !path.equals("META-INF")) {
+                entry("/packages/" + path.replace('/', '.') + "/" + module).target = contents;
+                linkPackages(module, contents, (Entry) child);
             }
         }
     }
