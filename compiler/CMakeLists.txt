@@ -4,6 +4,9 @@ list(REMOVE_ITEM compiler_sources "${main_source}")
 
 find_library(LLVM LLVM PATHS ${LLVM_ROOT}/lib NO_DEFAULT_PATH REQUIRED)
 
+# LLVM spends a sixth of its time in the C library's allocator.
+find_library(MIMALLOC mimalloc REQUIRED)
+
 # An archive, so that a test tool links only the parts that it uses.
 add_library(compiler STATIC ${compiler_sources})
 target_include_directories(compiler SYSTEM PUBLIC ${LLVM_ROOT}/include ${PROJECT_BINARY_DIR}/generated)
@@ -26,6 +29,6 @@ define_sources_hash(pack_sources.h PACK_SOURCES_HASH pack/*.[ch] ../runtime/arch
 
 if(main_source)
   add_executable(jaotc-c ${main_source})
-  target_link_libraries(jaotc-c compiler vm ${LLVM})
+  target_link_libraries(jaotc-c ${MIMALLOC} compiler vm ${LLVM})
   add_dependencies(jaotc-c runtime stdlib)
 endif()

@@ -101,6 +101,7 @@ enum { ANY_COUNT = -1 };
   X(SWITCH, "switch", 1, NO_OPERAND, FX_END) /* By `number` cases; the first successor is the default. */ \
   X(TRY, "try", 0, NO_OPERAND, FX_END) /* Goes to the first successor. The second is a landing block. */ \
   X(RETURN, "return", ANY_COUNT, NO_OPERAND, FX_END) \
+  X(UNREACHABLE, "unreachable", 0, NO_OPERAND, FX_END) \
   X(THROW, "throw", 1, NO_OPERAND, FX_END | FX_THROWS)
 // clang-format on
 

@@ -22,6 +22,7 @@ typedef struct {
 static const Pipeline PIPELINES[] = {
     [EFFORT_NONE] = {"function(sroa)", "function(dce)", LLVMCodeGenLevelNone},
     [EFFORT_SIZE] = {"function(sroa,early-cse,simplifycfg)", "function(early-cse," COMBINE ")", LLVMCodeGenLevelLess},
+    [EFFORT_PLAIN] = {"function(sroa,early-cse,simplifycfg)", "function(early-cse," COMBINE ")", LLVMCodeGenLevelLess},
     [EFFORT_LIBRARY] = {"default<O2>", "function(early-cse," COMBINE ",simplifycfg)", LLVMCodeGenLevelDefault},
     [EFFORT_SPEED] = {"default<O2>", "function(early-cse," COMBINE ",simplifycfg)", LLVMCodeGenLevelDefault},
 };
@@ -120,7 +121,7 @@ void backend_compile(CodeRequest *requests, uint32_t count, Effort effort, bool 
   Emitter emitter = emitter_new(module, effort);
   for (uint32_t i = 0; i < count; i++) {
     emit_function(&emitter, requests[i].function, function_number(i, false));
-    if (effort > EFFORT_SIZE && target_wide_cpu())
+    if (effort > EFFORT_PLAIN && target_wide_cpu())
       wide_version_add(&emitter, requests[i].function, function_number(i, true));
   }
   if (verify) LLVMVerifyModule(module, LLVMAbortProcessAction, NULL);

@@ -80,7 +80,7 @@ LLVMValueRef emit_call(Emitter *self, const Node *node) {
   if (node->op == IR_POLL) return CALL_NAMED(self, "poll", nothing, CALL_LATE | CALL_NO_HEAP | CALL_NO_THROW);
   if (node->op == IR_MONITOR_ENTER || node->op == IR_MONITOR_EXIT) {
     static const char *const NAMES[][2] = {{"compiled_monitor_exit", "compiled_monitor_enter"}, {"unlock", "lock"}};
-    bool is_inline = self->effort > EFFORT_SIZE && !node->block->exceptional;
+    bool is_inline = self->effort > EFFORT_PLAIN && !node->block->exceptional;
     return CALL_NAMED(self, NAMES[is_inline][node->op == IR_MONITOR_ENTER], nothing, is_inline ? CALL_LATE : 0,
                       input(self, 0));
   }

@@ -139,6 +139,7 @@ static LLVMValueRef emit_node(Emitter *self, const Node *node) {
   case IR_IF: emit_if(self, node); return NULL;
   case IR_SWITCH: emit_switch(self, node); return NULL;
   case IR_RETURN: return node->input_count ? LLVMBuildRet(builder, input(self, 0)) : LLVMBuildRetVoid(builder);
+  case IR_UNREACHABLE: return LLVMBuildUnreachable(builder);
   case IR_THROW: emit_throw(self, node); return NULL;
   default: return emit_call(self, node);
   }

@@ -132,7 +132,7 @@ static void copy_primitives(Emitter *self, char kind, LLVMValueRef *arguments) {
 static LLVMValueRef emit_array_copy(Emitter *self, const Node *node) {
   LLVMValueRef arguments[5];
   for (unsigned i = 0; i < COUNT_OF(arguments); i++) arguments[i] = input(self, i);
-  if (!node->kind || self->effort <= EFFORT_SIZE)
+  if (!node->kind || self->effort <= EFFORT_PLAIN)
     return call_named(self, "compiled_array_copy", self->types[TYPE_VOID], 0, 5, arguments);
   copy_primitives(self, node->kind, arguments);
   return NULL;

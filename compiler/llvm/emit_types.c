@@ -99,7 +99,7 @@ static LLVMValueRef emit_allocation(Emitter *self, const Node *node) {
   LLVMValueRef class = symbol_number(self, node->symbol);
   LLVMValueRef size = int64(self, node->class->instance_size);
   unsigned flags = CALL_FRESH | CALL_NO_HEAP;
-  bool is_inline = self->effort > EFFORT_SIZE && !node->block->exceptional;
+  bool is_inline = self->effort > EFFORT_PLAIN && !node->block->exceptional;
   if (node->op == IR_NEW)
     return is_inline ? CALL_NAMED(self, "allocate", ref, flags | CALL_LATE, class, size)
                      : CALL_NAMED(self, "compiled_new", ref, flags, class);

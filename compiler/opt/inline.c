@@ -5,6 +5,7 @@
 #include "compiler/ir/facts.h"
 #include "compiler/opt/fold.h"
 #include "compiler/opt/guess.h"
+#include "compiler/opt/outline.h"
 #include "compiler/opt/templates.h"
 
 #include <stdlib.h>
@@ -20,6 +21,7 @@ typedef struct {
 } Budget;
 
 static const Budget BUDGETS[] = {
+    [EFFORT_PLAIN] = {.plain = 14, .in_loop = 28, .informed = 6, .growth = 80},
     [EFFORT_LIBRARY] = {.plain = 24, .in_loop = 60, .informed = 25, .growth = 220},
     [EFFORT_SPEED] = {.plain = 45, .in_loop = 170, .informed = 110, .growth = 1300},
 };
@@ -43,7 +45,9 @@ static unsigned recursion_depth(const Node *call, const Method *method) {
 }
 
 static const Template *usable_template(const Optimizer *optimizer, const Node *call, Method *method) {
-  if (call->scope->depth >= DEEPEST_SCOPE || (method_is_boxing(method) && !optimizer->is_late)) return NULL;
+  if (call->number == CALL_THROWS_ANEW || call->scope->depth >= DEEPEST_SCOPE ||
+      (method_is_boxing(method) && !optimizer->is_late))
+    return NULL;
   if (optimizer->effort == EFFORT_NONE && !ir_is_intrinsic(method)) return NULL;
   const Template *template = template_of(method, optimizer->options);
   if (!template || (template->needs_frame && call->block->handler)) return NULL;
@@ -54,8 +58,8 @@ static bool is_trivial(const Optimizer *optimizer, const Node *call, const Templ
   if (ir_is_intrinsic(template->function->method))
     return template->cost < LARGEST_FORCED && (!call->block->exceptional || template->cost <= node_cost(call));
   if (call->block->exceptional) return template->cost <= 2;
-  if (template->is_forced && optimizer->effort > EFFORT_SIZE && template->cost < LARGEST_FORCED) return true;
-  return template->cost <= node_cost(call) + (optimizer->effort > EFFORT_SIZE ? TRIVIAL_MARGIN : 0);
+  if (template->is_forced && optimizer->effort > EFFORT_PLAIN && template->cost < LARGEST_FORCED) return true;
+  return template->cost <= node_cost(call) + (optimizer->effort > EFFORT_PLAIN ? TRIVIAL_MARGIN : 0);
 }
 
 static bool is_informed(const Node *call, const Template *template) {
@@ -70,10 +74,13 @@ static bool is_informed(const Node *call, const Template *template) {
 
 // Null for a call that runs too seldom to be worth any.
 static const Budget *budget_for(const Optimizer *optimizer, const Node *call) {
-  if (call->block->exceptional || optimizer->effort < EFFORT_LIBRARY) return NULL;
+  if (call->block->exceptional || optimizer->effort < EFFORT_PLAIN) return NULL;
   float frequency = call->block->frequency;
   if (optimizer->entry_share * frequency >= HOT_SHARE) return &HOT_BUDGET;
-  return frequency < RARE_FREQUENCY ? NULL : &BUDGETS[optimizer->entry_share > 0 ? EFFORT_LIBRARY : optimizer->effort];
+  return frequency < RARE_FREQUENCY
+             ? NULL
+             : &BUDGETS[optimizer->entry_share > 0 && optimizer->effort > EFFORT_LIBRARY ? EFFORT_LIBRARY
+                                                                                         : optimizer->effort];
 }
 
 // Zero for a call that is not worth inlining.

@@ -29,7 +29,8 @@ static const Pass FINISH[] = {
     {"polls", remove_polls, EFFORT_SIZE},
 };
 
-static const unsigned MOST_ROUNDS[] = {[EFFORT_NONE] = 1, [EFFORT_SIZE] = 3, [EFFORT_LIBRARY] = 8, [EFFORT_SPEED] = 14};
+static const unsigned MOST_ROUNDS[] = {
+    [EFFORT_NONE] = 1, [EFFORT_SIZE] = 3, [EFFORT_PLAIN] = 4, [EFFORT_LIBRARY] = 8, [EFFORT_SPEED] = 14};
 
 static bool is_listed(const TextList *names, const char *name) {
   VECTOR_EACH (listed, names)
@@ -86,7 +87,7 @@ void optimize(Function *function, const BuildOptions *options, Effort effort) {
   for (unsigned round = 0; round < MOST_ROUNDS[effort]; round++)
     if (!run_passes(function, &optimizer, ROUND, COUNT_OF(ROUND))) break;
   optimizer.is_late = true;
-  for (unsigned round = 0; round < 2 && effort > EFFORT_SIZE; round++)
+  for (unsigned round = 0; round < 2 && effort > EFFORT_PLAIN; round++)
     if (!run_pass(function, &optimizer, &ROUND[0])) break;
   run_passes(function, &optimizer, FINISH, COUNT_OF(FINISH));
   after_stage(function, options, "optimize");

@@ -8,6 +8,7 @@
 typedef enum : uint8_t {
   EFFORT_NONE,    // -O0
   EFFORT_SIZE,    // Probably cold: nothing that makes it larger.
+  EFFORT_PLAIN,   // One of very many: what is quick to compile.
   EFFORT_LIBRARY, // Hot in some programs, and in most binaries.
   EFFORT_SPEED,
 } Effort;

@@ -3,6 +3,7 @@
 #include "compiler/image/address_map.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/vm_queries.h"
+#include "compiler/opt/outline.h"
 
 #include <stdlib.h>
 
@@ -55,6 +56,7 @@ static Template *template_new(Method *method, const BuildOptions *options) {
   Function *function = ir_build(method);
   if (!function) return NULL;
   simplify(function, NULL);
+  outline_throws(function);
   Template *template = must_allocate(sizeof *template);
   template->function = function;
   template->is_forced = ir_is_intrinsic(method) || is_annotated(method, "Ljdk/internal/vm/annotation/ForceInline;");
@@ -105,7 +107,9 @@ static void copy_block(Expansion *expansion, const Block *original, NodeList *ca
       ir_add_goto(&at, expansion->tail);
     } else {
       Node *copy = expansion->nodes[node->id] = ir_add_copy(&at, node);
-      copy->scope = expansion->scope;
+      bool throws_anew = copy->op == IR_CALL && copy->number == CALL_THROWS_ANEW;
+      copy->scope = throws_anew ? expansion->call->scope : expansion->scope;
+      if (throws_anew) copy->bci = expansion->call->bci;
       if (copy->op == IR_CALL) VECTOR_PUSH(calls, copy);
     }
   }

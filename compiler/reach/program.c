@@ -6,18 +6,12 @@
 #include "compiler/ir/vm_queries.h"
 #include "compiler/opt/hints.h"
 #include "compiler/reach/code_queue.h"
+#include "compiler/reach/effort.h"
 #include "compiler/reach/reach.h"
 #include "compiler/reach/unit_cache.h"
 
 #include <stdio.h>
 #include <string.h>
-
-// An initialiser runs once, and a long one is mostly tables, which are smaller and no slower as bytecode.
-enum { LONGEST_COMPILED_INITIALIZER = 2000, LONGEST_OPTIMIZED_METHOD = 20000 };
-
-// Of all that a profile counted.
-static const double HOT_SHARE = 1e-5;
-static const double WARM_SHARE = 1e-7;
 
 struct Program {
   const BuildOptions *options;
@@ -29,32 +23,6 @@ struct Program {
   uint32_t optimized_count, generated_count;
 };
 
-static bool has_loop(const Function *function) {
-  EACH_BLOCK (block, function->blocks)
-    if (block->loop) return true;
-  return false;
-}
-
-static bool is_initializer(const Method *method) { return strcmp(method->name, "<clinit>") == 0; }
-
-static Effort effort_for(const BuildOptions *options, const Function *function) {
-  const Method *method = function->method;
-  if (options->optimization == '0') return EFFORT_NONE;
-  if (options->optimization == 's' || options->records_profile || (is_initializer(method) && !has_loop(function)) ||
-      (method->code && method->code->length > LONGEST_OPTIMIZED_METHOD))
-    return EFFORT_SIZE;
-  const MethodProfile *profile = profile_of(function->method);
-  if (profile && !profile->is_general)
-    return profile->share >= HOT_SHARE ? EFFORT_SPEED : profile->share >= WARM_SHARE ? EFFORT_LIBRARY : EFFORT_SIZE;
-  if (profile && profile->share >= HOT_SHARE) return EFFORT_LIBRARY;
-  if (!class_is_library(method->owner) && profiles_are_given())
-    return has_loop(function) ? EFFORT_LIBRARY : EFFORT_SIZE;
-  if (!class_is_library(method->owner)) return options->optimization == '1' ? EFFORT_LIBRARY : EFFORT_SPEED;
-  VECTOR_EACH (line, &hints()->fast)
-    if (method_matches(line, method)) return EFFORT_LIBRARY;
-  return EFFORT_SIZE;
-}
-
 // A method that stays interpreted still tells what it leads to.
 static void compile_unit(Program *program, Unit *unit) {
   Method *method = unit->method;
@@ -62,9 +30,7 @@ static void compile_unit(Program *program, Unit *unit) {
   if (!is_printed && unit_cache_find(program->cache, unit)) return;
   Function *function = ir_build(method);
   if (!function) return;
-  bool is_table = is_initializer(method) && method->code && method->code->length > LONGEST_COMPILED_INITIALIZER &&
-                  !has_loop(function);
-  bool is_interpreted = is_table || method_matches(&program->options->interpret, method);
+  bool is_interpreted = is_better_interpreted(function) || method_matches(&program->options->interpret, method);
   Effort effort = is_interpreted ? EFFORT_NONE : effort_for(program->options, function);
   optimize(function, program->options, effort);
   unit_describe(unit, function, effort);

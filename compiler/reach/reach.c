@@ -7,6 +7,7 @@
 #include "compiler/ir/vm_queries.h"
 #include "compiler/opt/guess.h"
 #include "compiler/opt/hints.h"
+#include "compiler/reach/effort.h"
 #include "runtime/class/known.h"
 #include "runtime/class/loader.h"
 
@@ -253,6 +254,7 @@ static void load_application_class(Reach *reach, const char *name) {
   if (!class || class_is_library(class)) return;
   map_put(&reach->application_classes, class_external_name(&reach->arena, class), class);
   guess_add_class(class);
+  effort_add_class(class);
   const ClassFile *file = class_members(class)->file;
   for (uint16_t i = 1; i < file->constant_count && file->bootstrap_count; i++) {
     const Method *factory = file->constants[i].tag == CONSTANT_INVOKE_DYNAMIC ? query_call_site(class, i) : NULL;

@@ -16,10 +16,29 @@ static Object *with_cards_marked(Object *object) {
   return object;
 }
 
-JAVA_CALL Object *compiled_new(LowAddress class) { return with_cards_marked(heap_new(low_pointer(class))); }
+// Code that is compiled for size comes here for every object, so these two try the thread's buffer first.
+static inline Object *from_buffer(LowAddress class, size_t size) {
+  Thread *thread = current_thread;
+  Object *object = (Object *)thread->allocation_top;
+  if (UNLIKELY((uintptr_t)object + size > (uintptr_t)thread->allocation_end)) return NULL;
+  thread->allocation_top += size;
+  object->class = class;
+  return object;
+}
+
+JAVA_CALL Object *compiled_new(LowAddress class) {
+  Object *object = from_buffer(class, ((const Class *)low_pointer(class))->instance_size);
+  return LIKELY(object) ? object : with_cards_marked(heap_new(low_pointer(class)));
+}
 
 JAVA_CALL Object *compiled_new_array(LowAddress class, jint length) {
-  return with_cards_marked(heap_new_array(low_pointer(class), length));
+  const Class *metadata = low_pointer(class);
+  Object *array =
+      from_buffer(class, align_up(metadata->instance_size + ((size_t)(uint32_t)length << metadata->element_shift),
+                                  OBJECT_ALIGNMENT));
+  if (UNLIKELY(!array)) return with_cards_marked(heap_new_array(low_pointer(class), length));
+  ((ByteArray *)array)->length = length;
+  return array;
 }
 
 JAVA_CALL Object *compiled_new_matrix(LowAddress class, jint rows, jint columns) {
