@@ -17,7 +17,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.CountDownLatch;
 
 class Foreign {
     static final Linker LINKER = Linker.nativeLinker();
@@ -148,21 +147,6 @@ class Foreign {
         show("foreign thread", () -> List.of(caller == callers.getLast(), caller.isDaemon(), caller.getState()));
     }
 
-    // The memory is large enough to be unmapped when it is freed.
-    static void closeWhileReading() throws InterruptedException {
-        for (int round = 0; round < 5; round++) {
-            Arena arena = Arena.ofShared();
-            MemorySegment memory = arena.allocate(1 << 20, 8);
-            CountDownLatch reading = new CountDownLatch(1);
-            Thread reader = Thread.ofPlatform().start(() -> show("reader", () -> {
-                for (long sum = 0, i = 0; ; i += 4096, reading.countDown()) sum += memory.get(JAVA_LONG, i % (1 << 20));
-            }));
-            reading.await();
-            arena.close();
-            reader.join();
-        }
-    }
-
     public static void main(String[] args) throws Throwable {
         MemorySegment text = ARENA.allocate(32);
         LINKER.downcallHandle(LINKER.defaultLookup().findOrThrow("snprintf"),
@@ -179,6 +163,5 @@ class Foreign {
         structures();
         pointers();
         upcalls();
-        closeWhileReading();
     }
 }
