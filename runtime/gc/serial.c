@@ -8,6 +8,7 @@
 #include "runtime/heap/heap.h"
 #include "runtime/stack/records.h"
 #include "runtime/thread/monitor_table.h"
+#include "runtime/thread/park.h"
 #include "runtime/thread/threads.h"
 #include "runtime/vm/options.h"
 
@@ -93,10 +94,13 @@ static HeapUsage usage_of(size_t used) {
 }
 
 static void record_collection(const Collection *collection, HeapUsage before, jlong start) {
-  heap_history.collections[collection->full].count++;
-  heap_history.collections[collection->full].nanos += monotonic_nanos() - start;
-  if (before.used > heap_history.peak.used) heap_history.peak = before;
+  CollectionTotals *totals = &heap_history.collections[collection->full];
+  jlong end = monotonic_nanos();
   heap_history.after_last = usage_of(used_bytes());
+  *totals = (CollectionTotals){totals->count + 1,       totals->nanos + end - start,       start, end, before,
+                               heap_history.after_last, collection->cause == CAUSE_REQUEST};
+  if (before.used > heap_history.peak.used) heap_history.peak = before;
+  event_signal(&heap_history.event);
 }
 
 static void collect_at_safepoint(void *context) {

@@ -46,12 +46,17 @@ size_t heap_maximum(void);
 
 typedef struct {
   jlong count, nanos;
+  // Of the last one.
+  jlong start, end; // Values of monotonic_nanos.
+  HeapUsage before, after;
+  bool was_requested; // And not forced by an allocation.
 } CollectionTotals;
 
 // Collections write this at their safepoints.
 typedef struct {
   CollectionTotals collections[2]; // Young, then full.
   HeapUsage peak, after_last;      // The peak is that of the usage before each collection.
+  uint32_t event;                  // Of park.h: each collection signals it.
 } HeapHistory;
 extern HeapHistory heap_history;
 

@@ -1,4 +1,6 @@
 // The memory beans. The heap is one pool without thresholds, which a young and a full collector manage.
+#include "stdlib/sun/management/beans.h"
+
 #include "runtime/base/clock.h"
 #include "runtime/class/loader.h"
 #include "runtime/class/native.h"
@@ -25,7 +27,7 @@ static Object *new_usage(jlong initial, HeapUsage usage, jlong maximum) {
   return new_object(METHOD(USAGE, "<init>", "(JJJJ)V"), initial, (jlong)usage.used, (jlong)usage.committed, maximum);
 }
 
-static Object *new_heap_usage(HeapUsage usage) {
+Object *new_heap_usage(HeapUsage usage) {
   return new_usage(UNDEFINED, usage, (jlong)MAX(heap_maximum(), usage.committed));
 }
 
@@ -91,9 +93,12 @@ static Object *managers_of_pool(Object *) { return call_java(METHOD(MEMORY, "get
 NATIVE(MANAGER, "getMemoryPools0", "()" POOLS, pools_of_manager, 0);
 NATIVE(POOL, "getMemoryManagers0", "()" MANAGERS, managers_of_pool, 0);
 
+bool collector_is_full(const Object *collector) {
+  return string_char_at(get_ref(collector, FIELD(MANAGER, "name")), 0) == collector_names[true][0];
+}
+
 static CollectionTotals totals_of(const Object *collector) {
-  bool full = string_char_at(get_ref(collector, FIELD(MANAGER, "name")), 0) == collector_names[true][0];
-  return heap_history.collections[full];
+  return heap_history.collections[collector_is_full(collector)];
 }
 
 static jlong collection_count(Object *collector) { return totals_of(collector).count; }

@@ -7,6 +7,7 @@
 #include "runtime/interp/call.h"
 #include "runtime/stack/records.h"
 #include "runtime/thread/monitor_table.h"
+#include "stdlib/java/lang/class.h"
 #include "stdlib/java/lang/stack_trace.h"
 #include "stdlib/sun/management/held_locks.h"
 
@@ -207,6 +208,40 @@ static void fill_infos(LongArray *ids, jint depth, RefArray *infos, Dump dump) {
 
 static void get_infos(LongArray *ids, jint depth, RefArray *infos) { fill_infos(ids, depth, infos, (Dump){0}); }
 NATIVE(BEAN, "getThreadInfo1", "([JI[L" INFO ";)V", get_infos, 0);
+
+#define DUMPED "jdk/internal/vm/ThreadSnapshot"
+
+static jint blocker_type(ThreadStatus status) {
+  enum { PARK_BLOCKER, WAITING_TO_LOCK, WAITING_ON };
+  if (status == THREAD_PARKED || status == THREAD_PARKED_TIMED) return PARK_BLOCKER;
+  return status == THREAD_ENTERING_MONITOR ? WAITING_TO_LOCK : WAITING_ON;
+}
+
+// For thread dumps, which show no held monitors. Null if the thread has ended.
+static Object *snapshot_for_dump(Object *java_thread) {
+  SCOPED_ARENA(arena);
+  jlong id = FIELD_AT(jlong, java_thread, FIELD(THREAD, "tid"));
+  Object *objects[SNAPSHOT_OBJECTS] = {0};
+  Snapshot snapshot = {0};
+  Snapshots all = {heap_new_array(CLASS("[J"), 1), objects, &snapshot, &arena, BACKTRACE_LIMIT};
+  all.ids->elements[0] = id;
+  ROOT(all.ids);
+  ROOT_ARRAY(objects, SNAPSHOT_OBJECTS);
+  HOLD_CLASSES();
+  at_safepoint(take_snapshots, &all);
+  if (!objects[SNAPSHOT_THREAD]) return NULL;
+  void *trace = snapshot.backtrace ? stack_trace_elements(snapshot.backtrace) : NULL;
+  ROOT(trace);
+  if (trace) call_java(METHOD("java/lang/StackTraceElement", "of", "(" ELEMENTS ")" ELEMENTS), trace);
+  Object *result = class_allocate_instance(CLASS(DUMPED));
+  set_ref(result, FIELD(DUMPED, "name"), get_ref(objects[SNAPSHOT_THREAD], FIELD(THREAD, "name")));
+  set_ref(result, FIELD(DUMPED, "stackTrace"), trace);
+  set_ref(result, FIELD(DUMPED, "blockerObject"), objects[SNAPSHOT_LOCK]);
+  FIELD_AT(jint, result, FIELD(DUMPED, "threadStatus")) = snapshot.status;
+  FIELD_AT(jint, result, FIELD(DUMPED, "blockerTypeOrdinal")) = blocker_type(snapshot.status);
+  return result;
+}
+NATIVE(DUMPED, "create", "(L" THREAD ";)L" DUMPED ";", snapshot_for_dump, 0);
 
 static RefArray *dump_threads(LongArray *ids, jboolean monitors, jboolean synchronizers, jint depth) {
   if (!ids) ids = (LongArray *)call_java(METHOD(BEAN, "threadIds", "([L" THREAD ";)[J"), get_threads()).l;

@@ -6,6 +6,7 @@
 #include "runtime/interp/call.h"
 #include "runtime/vm/image.h"
 #include "runtime/vm/options.h"
+#include "stdlib/sun/management/beans.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -95,15 +96,15 @@ static jlong read_start_millis(void) {
   return at ? strtoll(at, NULL, 10) * 1000 / sysconf(_SC_CLK_TCK) : millis_since_boot();
 }
 
-static jlong uptime(Object *) {
+jlong uptime_millis(void) {
   static _Atomic jlong start;
   if (!start) start = read_start_millis();
   return millis_since_boot() - start;
 }
-NATIVE(VM, "getUptime0", "()J", uptime, NATIVE_LEAF);
+NATIVE(VM, "getUptime0", "()J", uptime_millis, NATIVE_LEAF);
 
-static jlong startup_time(Object *self) {
-  jlong elapsed = uptime(self);
+static jlong startup_time(Object *) {
+  jlong elapsed = uptime_millis();
   return call_java(METHOD("java/lang/System", "currentTimeMillis", "()J")).j - elapsed;
 }
 NATIVE(VM, "getStartupTime", "()J", startup_time, 0);

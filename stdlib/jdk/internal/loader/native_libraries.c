@@ -23,8 +23,8 @@
 #define SYSTEM_LIBRARY "syslookup"
 
 static const char *const builtin_libraries[] = {
-    "java",           "net",         "nio", "zip", "jimage", "extnet", "prefs", "management", "management_ext",
-    "fallbackLinker", SYSTEM_LIBRARY};
+    "java",           "net", "nio",  "zip", "jimage",         "extnet",      "prefs", "management",
+    "management_ext", "awt", "jaas", "rmi", "fallbackLinker", SYSTEM_LIBRARY};
 
 // The handles of built-in libraries. The first exports no symbol, and the second those of the C library.
 enum { BUILTIN_HANDLE = -1, SYSTEM_HANDLE = -2 };

@@ -129,10 +129,3 @@ static jdouble process_load(Object *) {
   return load_since(&last, (CpuTime){process_time(), total_cpu_time()});
 }
 NATIVE(SYSTEM, "getProcessCpuLoad0", "()D", process_load, 0);
-
-// This VM has none of HotSpot's flags, so asking for one fails as it does there for an unknown name.
-#define FLAG "com/sun/management/internal/Flag"
-static jint flag_count(void) { return 0; }
-NATIVE_NOTHING(FLAG, "initialize");
-NATIVE(FLAG, "getInternalFlagCount", "()I", flag_count, NATIVE_LEAF);
-NATIVE(FLAG, "getFlags", "([Ljava/lang/String;[L" FLAG ";I)I", flag_count, NATIVE_LEAF);
