@@ -126,7 +126,7 @@ jint JNI_GetCreatedJavaVMs(JavaVM **vms, jsize capacity, jsize *count) {
 
 jint JNI_CreateJavaVM(JavaVM **, void **, void *) { return JNI_EEXIST; }
 
-jint JNI_GetDefaultJavaVMInitArgs(void *arguments) {
-  jint version = ((const JavaVMInitArgs *)arguments)->version;
+jint JNI_GetDefaultJavaVMInitArgs(void *args) {
+  jint version = ((const JavaVMInitArgs *)args)->version;
   return jni_supports_version(version) && version != JNI_VERSION_1_1 ? JNI_OK : JNI_ERR;
 }
