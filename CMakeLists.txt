@@ -19,8 +19,8 @@ if(CCACHE)
   set(CMAKE_C_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 ${CCACHE})
 endif()
 
-include(cmake/jdk.cmake)
-include(cmake/toolchain.cmake)
+include(compiler/cmake/jdk.cmake)
+include(compiler/cmake/toolchain.cmake)
 
 include_directories(${PROJECT_SOURCE_DIR})
 add_compile_definitions(_GNU_SOURCE)

@@ -17,4 +17,4 @@ endfunction()
 
 ask_link_arguments(LINK_DYNAMIC -no-pie)
 ask_link_arguments(LINK_STATIC -static)
-configure_file(cmake/toolchain.h.in generated/toolchain.h @ONLY)
+configure_file(compiler/cmake/toolchain.h.in generated/toolchain.h @ONLY)
