@@ -8,6 +8,7 @@
 #include "compiler/image/trial.h"
 #include "runtime/class/known.h"
 #include "runtime/class/loader.h"
+#include "runtime/class/resolve.h"
 #include "runtime/classfile/descriptor.h"
 #include "runtime/classfile/opcodes.h"
 #include "runtime/heap/heap.h"
@@ -76,12 +77,16 @@ static void boot(void *base_frame) {
 #define BOOT_LOADER "jdk/internal/loader/BootLoader"
 #define LIBRARIES "jdk/internal/loader/NativeLibraries"
 
+// It names no Known method, since each of those is compiled into every binary.
+static void clear_collection(Object *collection) {
+  call_method(lookup_method(object_class(collection), "clear", "()V"), &(Value){.l = collection});
+}
+
 // Reading a module path loads built-in libraries. The classes that asked for them will ask again.
 static void forget_libraries(void *) {
   const Object *libraries = get_ref(class_mirror(CLASS(BOOT_LOADER)), FIELD(BOOT_LOADER, "NATIVE_LIBS"));
-  call_java(METHOD("java/util/Map", "clear", "()V"), get_ref(libraries, FIELD(LIBRARIES, "libraries")));
-  call_java(METHOD("java/util/Set", "clear", "()V"),
-            get_ref(class_mirror(CLASS(LIBRARIES)), FIELD(LIBRARIES, "loadedLibraryNames")));
+  clear_collection(get_ref(libraries, FIELD(LIBRARIES, "libraries")));
+  clear_collection(get_ref(class_mirror(CLASS(LIBRARIES)), FIELD(LIBRARIES, "loadedLibraryNames")));
 }
 
 static void initialize(void *class) { class_initialize(class); }
