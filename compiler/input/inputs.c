@@ -5,6 +5,7 @@
 #include "compiler/input/boot_layer.h"
 #include "compiler/input/class_path.h"
 #include "compiler/input/late_classes.h"
+#include "compiler/input/listed_classes.h"
 #include "compiler/input/module_choice.h"
 #include "compiler/input/nested_jars.h"
 #include "runtime/vm/options.h"
@@ -264,7 +265,7 @@ Inputs inputs_read(const BuildOptions *options) {
   class_path_find_classes(&path, belongs_to_jdk, jdk);
   check_main_class(&path, jdk, shown, main_class);
 
-  Inputs inputs = {.guarded_classes = late_classes_guarded(&path)};
+  Inputs inputs = {.listed_classes = listed_classes_find(&path), .guarded_classes = late_classes_guarded(&path)};
   choose_modules(options, &path, main_class, jdk, &inputs);
   ArchiveProgram program = {main_class, class_path_text(&path, LOADER_APP),
                             built_in_options(options, &path, jdk, shown)};

@@ -283,6 +283,8 @@ Reach *reach_new(const Inputs *inputs) {
   reach->has_lifted = ARENA_NEW(&reach->arena, bool, hints()->lifts.count);
   reach->has_met = ARENA_NEW(&reach->arena, bool, hints()->conditional_roots.count);
   VECTOR_EACH (name, &inputs->application_classes) load_application_class(reach, *name);
+  VECTOR_EACH (name, &inputs->listed_classes)
+    reach_by_name(reach, query_class_named(loader_builtin(LOADER_APP), *name));
   profiles_each_method(reach_profiled, reach);
   VECTOR_EACH (line, &hints()->roots) {
     VECTOR_EACH (word, line) reach_hinted(reach, *word);
