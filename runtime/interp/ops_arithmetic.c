@@ -2,6 +2,7 @@
 // Every result fills its slot, since a move that reads more than was just written would stall.
 #include "runtime/interp/handlers.h"
 #include "runtime/stack/throw.h"
+#include "runtime/thread/mapped_faults.h"
 
 #include <math.h>
 
@@ -86,6 +87,7 @@ Handler *const immediate_handlers[OPCODE_COUNT] = {INTEGER(AS_IMMEDIATE_ENTRY)};
 
 // The frame has stopped at a branch or at its entry, and `pc` is where it continues.
 HANDLER(op_poll) {
+  if (thread->has_faulted) mapped_faults_throw();
   thread_poll();
   DISPATCH();
 }

@@ -74,7 +74,7 @@ static void stop_others(void) {
 
 static void resume_others(void) {
   for (Thread *thread = all_threads; thread; thread = thread->next) {
-    if (!thread->poll_requested) continue;
+    if (!thread->poll_requested || thread->has_faulted) continue;
     thread->poll_requested = 0;
     thread->entry_limit = thread->stack_limit;
   }

@@ -37,6 +37,7 @@ struct Thread {
   uint32_t hash_state;        // Generates identity hashes.
   uint32_t buffer_size;       // Of its last allocation buffer.
   bool daemon;
+  bool has_faulted;   // See mapped_faults.h. Its request for a poll stands until it has thrown.
   bool out_of_memory; // It is making an OutOfMemoryError, and may use the heap's reserve.
 
   // For the management beans.

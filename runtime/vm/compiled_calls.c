@@ -6,6 +6,7 @@
 #include "runtime/interp/call.h"
 #include "runtime/interp/interpreter.h"
 #include "runtime/stack/throw.h"
+#include "runtime/thread/mapped_faults.h"
 #include "runtime/thread/monitor.h"
 
 // A new object may be old, and compiled code fills its first bytes without barriers.
@@ -109,6 +110,7 @@ JAVA_CALL Object *compiled_refuse_interface_call(Object *receiver) {
 
 void compiled_entry_check_failed(const char *entry, CallRegisters *arguments) {
   if ((uintptr_t)arguments->stack < current_thread->stack_limit + sizeof(NativeFrame)) throw_stack_overflow();
+  if (current_thread->has_faulted) mapped_faults_throw();
   uint16_t references = arch_entry_references(entry);
   if (references & ENTRY_STACK_REFERENCES) return;
   Object *roots[JAVA_INTEGER_REGISTERS];

@@ -4,6 +4,7 @@
 #include <sys/statvfs.h>
 #include <sys/sysmacros.h>
 
+#include "runtime/thread/mapped_faults.h"
 #include "stdlib/posix/vfs.h"
 #include "stdlib/sun/nio/ch/status.h"
 
@@ -130,6 +131,7 @@ static jlong map(Object *descriptor, jint mode, jlong offset, jlong size, jboole
   int protection = mode == MODE_READ_ONLY ? PROT_READ : PROT_READ | PROT_WRITE;
   int flags = mode == MODE_PRIVATE ? MAP_PRIVATE : MAP_SHARED;
   if (synchronous) flags |= MAP_SYNC | MAP_SHARED_VALIDATE;
+  mapped_faults_watch();
   void *memory = vfs_mmap(descriptor_get(descriptor), offset, (size_t)size, protection, flags);
   if (memory != MAP_FAILED) return as_address(memory);
   if (synchronous && errno == ENOTSUP) throw_new(IO_EXCEPTION, "map with mode MAP_SYNC unsupported");
@@ -139,6 +141,7 @@ static jlong map(Object *descriptor, jint mode, jlong offset, jlong size, jboole
 }
 
 static jint unmap(jlong address, jlong size) {
+  mapped_faults_restore();
   return (jint)check_io(BLOCKING(munmap(as_pointer(address), (size_t)size)));
 }
 
