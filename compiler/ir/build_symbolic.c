@@ -50,12 +50,17 @@ static void build_constant(Builder *builder, uint16_t index) {
     bridge(builder, &(Operands){0}, is_dynamic ? *constant_descriptor(builder->file, index) : 'L');
 }
 
-// A collection can clear a referent at any safepoint, so it counts as volatile.
+// At any safepoint, a collection can clear a referent, and another thread can close a shared arena and free its memory.
+static bool changes_at_safepoints(const Field *field) {
+  return (field->owner == CLASS("java/lang/ref/Reference") && strcmp(field->name, "referent") == 0) ||
+         (strcmp(field->name, "state") == 0 &&
+          strcmp(field->owner->name, "jdk/internal/foreign/MemorySessionImpl") == 0);
+}
+
 static Node *on_field(Node *access, Field *field) {
-  bool is_referent = field->owner == CLASS("java/lang/ref/Reference") && strcmp(field->name, "referent") == 0;
+  bool is_volatile = field->access & ACC_VOLATILE || (access->op == IR_LOAD_FIELD && changes_at_safepoints(field));
   access->field = field;
-  access->number =
-      field->access & ACC_VOLATILE || (is_referent && access->op == IR_LOAD_FIELD) ? ORDER_VOLATILE : ORDER_PLAIN;
+  access->number = is_volatile ? ORDER_VOLATILE : ORDER_PLAIN;
   return access;
 }
 

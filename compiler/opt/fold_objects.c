@@ -36,6 +36,9 @@ static Node *read_constant(Function *function, Symbol *holder, const Field *fiel
 
 static bool is_constant_field(const Symbol *holder, const Field *field) {
   if (field->access & ACC_STATIC) {
+    // The one static of a lambda's class is its instance, which is made as soon as the class counts as initialised.
+    if (field->owner->flags & CLASS_GENERATED && field->owner->interface_count)
+      return base_heap_is_initialized(field->owner) && get_ref(holder->object, field->offset);
     if (!(field->access & ACC_FINAL) || !base_heap_is_initialized(field->owner)) return false;
   } else if (!field_is_stable(field) || !object_is_instance(holder->object, field->owner)) {
     return false;
