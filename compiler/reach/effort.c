@@ -41,10 +41,12 @@ void effort_add_class(Class *class) {
   if (is_in_main_package(class)) main_package_size += size;
 }
 
+bool is_small_own_code(const Class *class) { return main_package_size <= SMALL_CODE && is_in_main_package(class); }
+
 // The user's own code, in a jar that also holds its dependencies, is judged by itself.
 static size_t code_size_around(const Class *class) {
   const size_t *size = map_get(&source_sizes, source_of(class));
-  return is_in_main_package(class) && main_package_size <= SMALL_CODE ? main_package_size : size ? *size : 0;
+  return is_small_own_code(class) ? main_package_size : size ? *size : 0;
 }
 
 typedef enum { NO_LOOP, CALLING_LOOP, COMPUTING_LOOP } LoopKind;

@@ -7,6 +7,9 @@
 // Tells of a class of the application, before any effort is asked for.
 void effort_add_class(Class *class);
 
+// Whether the class is in the main class's package, and that is small.
+bool is_small_own_code(const Class *class);
+
 // For a function as ir_build leaves it.
 Effort effort_for(const BuildOptions *options, const Function *function);
 

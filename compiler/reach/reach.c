@@ -8,6 +8,7 @@
 #include "compiler/opt/guess.h"
 #include "compiler/opt/hints.h"
 #include "compiler/reach/effort.h"
+#include "compiler/reach/reflection.h"
 #include "runtime/class/known.h"
 #include "runtime/class/loader.h"
 
@@ -20,7 +21,7 @@ typedef VECTOR(Method *) MethodList;
 typedef struct {
   VECTOR(Class *) instantiated; // The class itself and its subtypes.
   MethodList dispatched;        // Its methods that are called virtually.
-  bool is_instantiated, is_initialized, is_named, is_inspected;
+  bool is_instantiated, is_initialized;
 } Type;
 
 // The methods of one `cut` line wait here until the application calls into it.
@@ -35,10 +36,10 @@ struct Reach {
   MethodList methods;
   uint32_t next;
   Cut *cuts;
-  TextList lifted;         // The patterns of the `lift` lines that apply.
-  bool *has_lifted;        // For each of those lines.
-  bool *has_met;           // For each `when` line.
-  Map application_classes; // By the names that Class.forName takes.
+  TextList lifted;  // The patterns of the `lift` lines that apply.
+  bool *has_lifted; // For each of those lines.
+  bool *has_met;    // For each `when` line.
+
   Arena arena;
 };
 
@@ -135,8 +136,7 @@ static void reach_initialize(Reach *reach, Class *class) {
     if (class->interfaces[i]->flags & CLASS_HAS_DEFAULTS) reach_initialize(reach, class->interfaces[i]);
 }
 
-// A method that something calls which the compiler cannot see.
-static void reach_root(Reach *reach, Method *method) {
+void reach_root(Reach *reach, Method *method) {
   if (method->access & ACC_STATIC || method->flags & METHOD_CONSTRUCTOR) reach_initialize(reach, method->owner);
   if (method->flags & METHOD_CONSTRUCTOR) reach_instantiate(reach, method->owner);
   if (method->slot != NO_SLOT) reach_dispatch(reach, method);
@@ -147,49 +147,6 @@ static void reach_members(Reach *reach, Class *class, const char *pattern) {
   ClassMembers *members = class_members(class);
   for (Method *method = members->methods; method < members->methods + members->method_count; method++)
     if (fnmatch(pattern, method->name, 0) == 0) reach_root(reach, method);
-}
-
-static void reach_by_name(Reach *reach, Class *class);
-
-// Takes every 'c' that a class's descriptor follows for a class value. A mistake only compiles more.
-// Returns whether there are annotations.
-static bool reach_annotation_values(Reach *reach, Class *class, Attributes attributes) {
-  const ClassFile *file = class_members(class)->file;
-  Bytes body = classfile_attribute(file, attributes, "RuntimeVisibleAnnotations");
-  for (size_t at = 0; at + 3 <= body.size; at++) {
-    uint16_t index = read_u16(body.data + at + 1);
-    if (body.data[at] != 'c' || constant_tag(file, index) != CONSTANT_UTF8) continue;
-    const char *type = constant_utf8(file, index), *end = strchr(type, ';');
-    if (*type == 'L' && end && !end[1]) reach_by_name(reach, query_type(class, type));
-  }
-  return body.data;
-}
-
-// Frameworks get hold of a class through its instances too, and then go by its annotations.
-static void reach_annotated(Reach *reach, Class *class) {
-  if (class_is_library(class) || class_is_array(class) || type_of(reach, class)->is_inspected) return;
-  type_of(reach, class)->is_inspected = true;
-  const ClassMembers *members = class_members(class);
-  const ClassFile *file = members->file;
-  reach_annotation_values(reach, class, file->attributes);
-  for (uint32_t i = 0; i < file->field_count; i++) reach_annotation_values(reach, class, file->fields[i].attributes);
-  for (Method *method = members->methods; method < members->methods + members->method_count; method++)
-    if (reach_annotation_values(reach, class, method->info->attributes)) reach_root(reach, method);
-}
-
-// Reflection on a class of the application can go on to its supertypes, to the types of its fields, and to the classes
-// that its annotations name.
-static void reach_by_name(Reach *reach, Class *class) {
-  while (class && class_is_array(class)) class = class_element(class);
-  if (!class || class_is_library(class) || type_of(reach, class)->is_named) return;
-  type_of(reach, class)->is_named = true;
-  reach_members(reach, class, "*");
-  reach_by_name(reach, class->super);
-  const ClassMembers *members = class_members(class);
-  for (const Field *field = members->fields; field < members->fields + members->field_count; field++)
-    if (field->kind == 'L' && !(field->access & (ACC_STATIC | ACC_SYNTHETIC)))
-      reach_by_name(reach, query_type(class, field->descriptor));
-  reach_annotated(reach, class);
 }
 
 // "class.pattern", or "class" for its constructors. A class of a module that the program lacks is passed over.
@@ -224,10 +181,10 @@ static void follow_edge(Reach *reach, const Unit *unit, const Edge *edge) {
   case EDGE_DISPATCH: reach_dispatch(reach, symbol->method); break;
   case EDGE_NEW:
     reach_instantiate(reach, symbol->class);
-    reach_annotated(reach, symbol->class);
+    reflection_on_instance(reach, symbol->class);
     break;
   case EDGE_INITIALIZE: reach_initialize(reach, symbol->class); break;
-  case EDGE_NAME: reach_by_name(reach, symbol->class); break;
+  case EDGE_NAME: reflection_on_class(reach, symbol->class); break;
   }
 }
 
@@ -238,8 +195,7 @@ void reach_follow(Reach *reach, const Unit *unit) {
     if (scope->parent) meet_conditions(reach, unit->symbols.items[scope->method]->method);
   VECTOR_EACH (symbol, &unit->symbols) {
     if (is_application && (*symbol)->kind == SYMBOL_METHOD) lift_cuts(reach, (*symbol)->method);
-    if (is_application && (*symbol)->kind == SYMBOL_STRING)
-      reach_by_name(reach, map_get(&reach->application_classes, (*symbol)->text));
+    if (is_application && (*symbol)->kind == SYMBOL_STRING) reflection_on_string(reach, (*symbol)->text);
   }
   VECTOR_EACH (edge, &unit->edges) follow_edge(reach, unit, edge);
 }
@@ -249,10 +205,10 @@ Method *reach_next(Reach *reach) {
 }
 
 // Lambdas are among the classes that a guess must know of.
-static void load_application_class(Reach *reach, const char *name) {
+static void load_application_class(const char *name) {
   Class *class = query_class_named(loader_builtin(LOADER_APP), name);
   if (!class || class_is_library(class)) return;
-  map_put(&reach->application_classes, class_external_name(&reach->arena, class), class);
+  reflection_add_class(class);
   guess_add_class(class);
   effort_add_class(class);
   const ClassFile *file = class_members(class)->file;
@@ -282,9 +238,9 @@ Reach *reach_new(const Inputs *inputs) {
   reach->cuts = ARENA_NEW(&reach->arena, Cut, hints()->cuts.count);
   reach->has_lifted = ARENA_NEW(&reach->arena, bool, hints()->lifts.count);
   reach->has_met = ARENA_NEW(&reach->arena, bool, hints()->conditional_roots.count);
-  VECTOR_EACH (name, &inputs->application_classes) load_application_class(reach, *name);
+  VECTOR_EACH (name, &inputs->application_classes) load_application_class(*name);
   VECTOR_EACH (name, &inputs->listed_classes)
-    reach_by_name(reach, query_class_named(loader_builtin(LOADER_APP), *name));
+    reflection_on_class(reach, query_class_named(loader_builtin(LOADER_APP), *name));
   profiles_each_method(reach_profiled, reach);
   VECTOR_EACH (line, &hints()->roots) {
     VECTOR_EACH (word, line) reach_hinted(reach, *word);
@@ -296,5 +252,10 @@ Reach *reach_new(const Inputs *inputs) {
     if (!(class->flags & CLASS_HAS_MAIN)) reach_members(reach, class, "<init>");
   }
   reach_known_methods(reach);
+  // Where it costs little, nothing is left to guesses.
+  VECTOR_EACH (name, &inputs->application_classes) {
+    Class *class = query_class_named(loader_builtin(LOADER_APP), *name);
+    if (class && is_small_own_code(class)) reflection_on_class(reach, class);
+  }
   return reach;
 }

@@ -14,4 +14,6 @@ Reach *reach_new(const Inputs *inputs);
 Method *reach_next(Reach *reach);
 
 void reach_follow(Reach *reach, const Unit *unit);
+// A method that something calls which the compiler cannot see.
+void reach_root(Reach *reach, Method *method);
 void reach_instantiate(Reach *reach, Class *class);
