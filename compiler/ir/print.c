@@ -1,9 +1,11 @@
 #include "compiler/ir/print.h"
 
+#include "compiler/image/address_map.h"
+
 #include <inttypes.h>
 
-static const char *const TYPE_NAMES[] = {"void", "i32", "i64", "f32", "f64", "ref"};
-static const char *const CONDITION_NAMES[] = {"eq", "ne", "lt", "ge", "gt", "le", "below", "not_below"};
+const char *const IR_TYPE_NAMES[] = {"void", "i32", "i64", "f32", "f64", "ref"};
+const char *const IR_CONDITION_NAMES[] = {"eq", "ne", "lt", "ge", "gt", "le", "below", "not_below"};
 
 static void print_method(FILE *out, const Method *method) {
   fprintf(out, "%s.%s%s", method->owner->name, method->name, method->descriptor);
@@ -34,6 +36,10 @@ static void print_value(FILE *out, Node *node) {
     fprintf(out, "class(%s)", node->class->name);
   else if (node->type == TYPE_REF)
     fputs("null", out);
+  else if (node->type == TYPE_F32 && __builtin_isnan(bits.f))
+    fprintf(out, "nan(%x)F", bits.i);
+  else if (node->type == TYPE_F64 && __builtin_isnan(bits.d))
+    fprintf(out, "nan(%" PRIx64 ")D", bits.j);
   else if (node->type == TYPE_F32)
     fprintf(out, "%.9gF", bits.f);
   else if (node->type == TYPE_F64)
@@ -45,7 +51,7 @@ static void print_value(FILE *out, Node *node) {
 static void print_operand(FILE *out, const Node *node) {
   if (node->kind) fprintf(out, ".%c", node->kind);
   if (node->op == IR_COMPARE)
-    fprintf(out, ".%s", CONDITION_NAMES[node->number]);
+    fprintf(out, ".%s", IR_CONDITION_NAMES[node->number]);
   else if (node->op != IR_SWITCH && (node->number || node->op == IR_PARAMETER))
     fprintf(out, " #%" PRId64, node->number);
   switch (ir_op_info[node->op].operand) {
@@ -65,9 +71,37 @@ static void print_facts(FILE *out, const Facts *facts) {
   fputc('}', out);
 }
 
-static void print_node(FILE *out, const Node *node) {
+static bool has_site(const Node *node) { return ir_effects(node) & FX_THROWS || node->op == IR_POLL; }
+
+// `scopes` numbers the inlined ones.
+static void print_site(FILE *out, const AddressMap *scopes, const Scope *scope, uint16_t bci) {
+  fprintf(out, " at %u", bci);
+  if (scope->parent) fprintf(out, " in %s.%u", scope->method->name, address_map_get(scopes, scope));
+}
+
+static void declare_scope(FILE *out, AddressMap *scopes, const Scope *scope) {
+  if (!scope->parent || address_map_get(scopes, scope)) return;
+  declare_scope(out, scopes, scope->parent);
+  address_map_put(scopes, scope, scopes->count + 1);
+  fprintf(out, "inlined %s.%u = ", scope->method->name, address_map_get(scopes, scope));
+  print_method(out, scope->method);
+  print_site(out, scopes, scope->parent, scope->parent_bci);
+  fputc('\n', out);
+}
+
+static void print_label(FILE *out, const Block *block) {
+  fprintf(out, "b%u", block->id);
+  for (uint32_t i = 0; i < block->predecessors.count; i++)
+    fprintf(out, "%sb%u", i ? ", " : " from ", block->predecessors.items[i]->id);
+  if (block->handler) fprintf(out, " handler b%u", block->handler->id);
+  if (block->weight != 0) fprintf(out, " weight %.9g", block->weight);
+  fprintf(out, "%s%s: ; runs %.3g%s\n", block->is_versioned ? " versioned" : "", block->is_fallback ? " fallback" : "",
+          block->frequency, block->loop && block->loop->header == block ? ", loop" : "");
+}
+
+static void print_node(FILE *out, const AddressMap *scopes, const Node *node) {
   fputs("  ", out);
-  if (node->type != TYPE_VOID) fprintf(out, "%%%u: %s = ", node->id, TYPE_NAMES[node->type]);
+  if (node->type != TYPE_VOID) fprintf(out, "%%%u: %s = ", node->id, IR_TYPE_NAMES[node->type]);
   fputs(ir_op_info[node->op].text, out);
   print_operand(out, node);
   EACH_INPUT (input, node) {
@@ -77,16 +111,12 @@ static void print_node(FILE *out, const Node *node) {
   print_facts(out, &node->facts);
   if (node == node->block->last) {
     const BlockList *successors = &node->block->successors;
-    for (uint32_t i = 0; i < (node->op == IR_SWITCH ? 1 : successors->count); i++)
+    for (uint32_t i = 0; i < successors->count && (i == 0 || node->op != IR_SWITCH); i++)
       fprintf(out, "%sb%u", i ? ", " : " -> ", successors->items[i]->id);
     for (uint32_t i = 0; node->op == IR_SWITCH && i < node->number; i++)
       fprintf(out, ", %d: b%u", node->cases[i].key, successors->items[node->cases[i].successor]->id);
   }
-  if (ir_effects(node) & FX_THROWS) {
-    fprintf(out, " ; at %s:%u", node->scope->method->name, node->bci);
-    for (const Scope *scope = node->scope; scope->parent; scope = scope->parent)
-      fprintf(out, " in %s:%u", scope->parent->method->name, scope->parent_bci);
-  }
+  if (has_site(node)) print_site(out, scopes, node->scope, node->bci);
   fputc('\n', out);
 }
 
@@ -94,13 +124,15 @@ void ir_print(FILE *out, const Function *function) {
   fputs("func ", out);
   print_method(out, function->method);
   fputs(" {\n", out);
+  AddressMap scopes = {0};
   EACH_BLOCK (block, function->blocks) {
-    fprintf(out, "b%u", block->id);
-    for (uint32_t i = 0; i < block->predecessors.count; i++)
-      fprintf(out, "%sb%u", i ? ", " : " from ", block->predecessors.items[i]->id);
-    if (block->handler) fprintf(out, " handler b%u", block->handler->id);
-    fprintf(out, ": ; runs %.3g%s\n", block->frequency, block->loop && block->loop->header == block ? ", loop" : "");
-    EACH_NODE (node, block) print_node(out, node);
+    EACH_NODE (node, block)
+      if (has_site(node)) declare_scope(out, &scopes, node->scope);
+  }
+  EACH_BLOCK (block, function->blocks) {
+    print_label(out, block);
+    EACH_NODE (node, block) print_node(out, &scopes, node);
   }
   fputs("}\n", out);
+  address_map_free(&scopes);
 }

@@ -78,6 +78,22 @@ static bool run_passes(Function *function, Optimizer *optimizer, const Pass *pas
   return changed;
 }
 
+static const Pass *find_pass(const Pass *passes, size_t count, const char *name) {
+  for (size_t i = 0; i < count; i++)
+    if (strcmp(passes[i].name, name) == 0) return &passes[i];
+  return NULL;
+}
+
+bool run_named_pass(Function *function, Optimizer *optimizer, const char *name) {
+  const Pass *pass = find_pass(&SIMPLIFY, 1, name);
+  if (!pass) pass = find_pass(ROUND, COUNT_OF(ROUND), name);
+  if (!pass) pass = find_pass(FINISH, COUNT_OF(FINISH), name);
+  if (!pass) return false;
+  pass->run(function, optimizer);
+  after_stage(function, optimizer->options, name);
+  return true;
+}
+
 void optimize(Function *function, const BuildOptions *options, Effort effort) {
   Optimizer optimizer = {.options = options, .effort = effort};
   const MethodProfile *profile = profile_of(function->method);

@@ -34,6 +34,9 @@ bool remove_polls(Function *function, Optimizer *optimizer);
 // Runs the pass list, printing and verifying as the options ask.
 void optimize(Function *function, const BuildOptions *options, Effort effort);
 
+// Runs one pass and nothing after it, for tests. False if no pass has this name.
+bool run_named_pass(Function *function, Optimizer *optimizer, const char *name);
+
 // Whether any of the patterns of fnmatch matches the method's full name.
 bool method_matches(const TextList *patterns, const Method *method);
 // Whether the options ask to see this method after this stage.
