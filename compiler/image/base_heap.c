@@ -206,10 +206,31 @@ static bool static_is_kept(const Field *field) {
          strcmp(field->name, ASSERTIONS_FIELD) == 0;
 }
 
+static bool has_late_assignment(const Field *field) {
+  const ClassMembers *members = class_members(field->owner);
+  bool is_static = field->access & ACC_STATIC;
+  for (const Method *method = members->methods; method < members->methods + members->method_count; method++) {
+    if (!method->code || strcmp(method->name, is_static ? "<clinit>" : "<init>") == 0) continue;
+    EACH_INSTRUCTION (store, method->code)
+      if (store.opcode == (is_static ? OP_PUTSTATIC : OP_PUTFIELD) &&
+          strcmp(constant_name(members->file, store.index), field->name) == 0)
+        return true;
+  }
+  return false;
+}
+
+// Whether a method other than an initialiser assigns the final field, as those of old class files may.
+static bool is_assigned_late(const Field *field) {
+  static AddressMap answers;
+  if (class_members(field->owner)->file->major_version >= FIRST_VERSION_WITH_STRICT_FINALS) return false;
+  if (!address_map_get(&answers, field)) address_map_put(&answers, field, 1 + has_late_assignment(field));
+  return address_map_get(&answers, field) - 1;
+}
+
 bool base_heap_is_constant(const Object *holder, const Field *field) {
   (void)holder;
-  if (!(field->access & ACC_STATIC)) return !address_map_get(&base.reset, field);
-  return base_heap_is_initialized(field->owner) && static_is_kept(field);
+  if (!(field->access & ACC_STATIC)) return !address_map_get(&base.reset, field) && !is_assigned_late(field);
+  return base_heap_is_initialized(field->owner) && static_is_kept(field) && !is_assigned_late(field);
 }
 
 const char *base_heap_refusal(Class *class) {

@@ -17,12 +17,15 @@ Node *ir_add_call(Cursor *cursor, IrOp op, Method *method, uint32_t argument_cou
   return call;
 }
 
-// A static method or a constructor runs only once its class's initialisation has begun on this thread, or has ended. An
-// instance method does not: its object can escape from an initialiser that is still running, or that failed.
+// An object can escape from an initialiser that is still running, or that failed. So can a subclass that this
+// initialiser has initialised, and its constructor calls the class's own without a check.
+bool method_follows_check(const Method *method, const Class *class) {
+  return class == method->owner &&
+         (method->access & ACC_STATIC || (method->flags & METHOD_CONSTRUCTOR && class->access & ACC_FINAL));
+}
+
 void ir_add_initialize(Cursor *cursor, Class *class) {
-  const Method *method = cursor->scope->method;
-  bool follows_check = method->access & ACC_STATIC || method->flags & METHOD_CONSTRUCTOR;
-  if (follows_check && class == method->owner) return;
+  if (method_follows_check(cursor->scope->method, class)) return;
   if (!base_heap_is_initialized(class))
     IR_ADD_NODE(cursor, IR_INITIALIZE, TYPE_VOID)->class = class;
   else if (!class_is_library(class) && !(class->flags & CLASS_HIDDEN))

@@ -10,6 +10,9 @@ Function *ir_build(Method *method);
 // Whether the method means a few nodes, which are better than any call.
 bool ir_is_intrinsic(const Method *method);
 
+// Whether the method runs only once the class's initialisation has ended, or has begun on the same thread.
+bool method_follows_check(const Method *method, const Class *class);
+
 // A call, with the type and facts of its result.
 Node *ir_add_call(Cursor *cursor, IrOp op, Method *method, uint32_t argument_count, Node *const *arguments);
 // These add nothing where nothing is needed.

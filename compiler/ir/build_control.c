@@ -71,10 +71,9 @@ static void take_way(Builder *builder, Block *block, uint32_t way) {
 }
 
 static bool build_dispatch(Builder *builder, const BytecodeBlock *dispatch) {
-  const Code *code = builder->method->code;
   Node *exception = builder->stack[0];
-  for (const ExceptionHandler *handler = code->handlers; handler < code->handlers + code->handler_count; handler++) {
-    if (!handler_covers(handler, dispatch->start)) continue;
+  for (uint32_t i = 0; i < dispatch->handler_count; i++) {
+    const ExceptionHandler *handler = dispatch->handlers[i];
     if (!handler->catch_type) {
       jump(builder, builder->blocks[handler->handler]);
       return true;
@@ -164,7 +163,7 @@ static bool build_block(Builder *builder, BytecodeBlock *block) {
   builder->in_try = false;
   builder->at.block = block->block;
   builder->at.bci = (uint16_t)block->start;
-  if (block->is_dispatch) return build_dispatch(builder, block);
+  if (block->handlers) return build_dispatch(builder, block);
   if (block->is_loop_header) IR_ADD_NODE(&builder->at, IR_POLL, TYPE_VOID);
   for (uint32_t bci = block->start; bci < block->end;) {
     Instruction instruction = instruction_at(code, bci);

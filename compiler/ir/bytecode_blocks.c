@@ -3,6 +3,10 @@
 #include "runtime/classfile/opcodes.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+// Jumps cannot make this many. Only handlers for hundreds of classes, each with its own range, can.
+enum { MOST_EDGES = 100000 };
 
 typedef struct {
   BytecodeBlock *from, *to;
@@ -14,6 +18,7 @@ typedef struct {
   BytecodeBlock **at;
   uint32_t words; // In a set of locals. A block's `live` is followed by the set that it assigns.
   VECTOR(Edge) edges;
+  VECTOR(const ExceptionHandler *) handlers; // Of the block in hand.
 } Finder;
 
 static BytecodeBlock *block_new(Finder *finder, uint32_t start) {
@@ -37,8 +42,8 @@ static bool find_starts(Finder *finder) {
   start_block(finder, 0)->entry_count++;
   start_block(finder, code->length);
   for (const ExceptionHandler *handler = code->handlers; handler < code->handlers + code->handler_count; handler++) {
-    start_block(finder, handler->start);
-    start_block(finder, handler->end);
+    start_block(finder, handler->start)->changes_handlers = true;
+    start_block(finder, handler->end)->changes_handlers = true;
     start_block(finder, handler->handler);
   }
   for (uint32_t bci = 0; bci < code->length;) {
@@ -85,24 +90,37 @@ static void scan_block(Finder *finder, BytecodeBlock *block) {
   for (uint32_t i = 0; i < last.case_count; i++) add_jump(finder, block, switch_target(&last, i));
 }
 
-static void find_dispatch(Finder *finder, BytecodeBlock *block, BytecodeBlock *previous) {
+// No exception gets past a handler to a later one for the same class, or past one for all.
+static void find_handlers(Finder *finder, uint32_t bci) {
   const Code *code = finder->code;
-  const ExceptionHandler *end = code->handlers + code->handler_count;
-  bool covered = false;
-  bool as_previous = previous != NULL;
-  for (const ExceptionHandler *handler = code->handlers; handler < end; handler++) {
-    covered |= handler_covers(handler, block->start);
-    as_previous = as_previous && handler_covers(handler, block->start) == handler_covers(handler, previous->start);
+  finder->handlers.count = 0;
+  for (const ExceptionHandler *handler = code->handlers; handler < code->handlers + code->handler_count; handler++) {
+    if (bci < handler->start || bci >= handler->end) continue;
+    bool is_hidden = false;
+    VECTOR_EACH (earlier, &finder->handlers) is_hidden |= (*earlier)->catch_type == handler->catch_type;
+    if (!is_hidden) VECTOR_PUSH(&finder->handlers, handler);
+    if (!handler->catch_type) break;
   }
-  if (!covered) return;
-  block->dispatch = as_previous ? previous->dispatch : block_new(finder, block->start);
-  if (!as_previous) {
-    block->dispatch->is_dispatch = true;
-    block->dispatch->entry_count++; // One block can reach it through several landings.
-    for (const ExceptionHandler *handler = code->handlers; handler < end; handler++)
-      if (handler_covers(handler, block->start)) add_edge(finder, block->dispatch, finder->at[handler->handler]);
+}
+
+static void find_dispatch(Finder *finder, BytecodeBlock *block, BytecodeBlock *previous) {
+  if (block->changes_handlers) find_handlers(finder, block->start);
+  uint32_t count = finder->handlers.count;
+  if (!count) return;
+  size_t size = count * sizeof *finder->handlers.items;
+  BytecodeBlock *dispatch = previous ? previous->dispatch : NULL;
+  if (!dispatch || dispatch->handler_count != count || memcmp(dispatch->handlers, finder->handlers.items, size) != 0) {
+    dispatch = block_new(finder, block->start);
+    dispatch->handlers = arena_copy(finder->arena, finder->handlers.items, size);
+    dispatch->handler_count = count;
+    dispatch->entry_count++; // One block can reach it through several landings.
+    VECTOR_EACH (handler, &finder->handlers) add_edge(finder, dispatch, finder->at[(*handler)->handler]);
   }
-  add_edge(finder, block, block->dispatch);
+  // The handlers of `finally` and `synchronized` cover their own first block, and never loop.
+  VECTOR_EACH (handler, &finder->handlers)
+    if ((*handler)->handler + !(*handler)->catch_type <= (int)block->start)
+      finder->at[(*handler)->handler]->is_loop_header = true;
+  add_edge(finder, block, block->dispatch = dispatch);
 }
 
 // What a handler reads is live all through the blocks that it covers.
@@ -112,7 +130,7 @@ static void find_live_locals(const Finder *finder) {
     for (uint32_t i = finder->edges.count; i--;) {
       Edge edge = finder->edges.items[i];
       for (uint32_t word = 0; word < finder->words; word++) {
-        uint64_t assigned = edge.to->is_dispatch ? 0 : edge.from->live[finder->words + word];
+        uint64_t assigned = edge.to->handlers ? 0 : edge.from->live[finder->words + word];
         uint64_t more = edge.to->live[word] & ~assigned & ~edge.from->live[word];
         edge.from->live[word] |= more;
         changed |= more != 0;
@@ -122,15 +140,18 @@ static void find_live_locals(const Finder *finder) {
 }
 
 BytecodeBlock **bytecode_blocks_find(Arena *arena, const Code *code) {
-  Finder finder = {arena, code, ARENA_NEW(arena, BytecodeBlock *, code->length + 1), code->max_locals / 64U + 1, {0}};
+  Finder finder = {arena, code, ARENA_NEW(arena, BytecodeBlock *, code->length + 1), code->max_locals / 64U + 1,
+                   {0},   {0}};
   if (!find_starts(&finder)) return NULL;
-  for (BytecodeBlock *block = finder.at[0], *previous = NULL; block->start < code->length;
-       block = finder.at[block->end]) {
+  for (BytecodeBlock *block = finder.at[0], *previous = NULL;
+       block->start < code->length && finder.edges.count <= MOST_EDGES; block = finder.at[block->end]) {
     scan_block(&finder, block);
     find_dispatch(&finder, block, previous);
     previous = block;
   }
-  find_live_locals(&finder);
+  bool is_tractable = finder.edges.count <= MOST_EDGES;
+  if (is_tractable) find_live_locals(&finder);
   free(finder.edges.items);
-  return finder.at;
+  free(finder.handlers.items);
+  return is_tractable ? finder.at : NULL;
 }

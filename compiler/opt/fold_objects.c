@@ -90,12 +90,9 @@ static void settle_copy(Node *copy) {
   if (element && element->primitive && element == proven_element(copy->inputs[2])) copy->kind = element->primitive;
 }
 
-// Under a static method or constructor of a class, the check for that class has been made.
 static bool is_checked_by_caller(const Node *node) {
   for (const Scope *scope = node->scope; scope; scope = scope->parent)
-    if (scope->method->owner == node->class &&
-        (scope->method->access & ACC_STATIC || scope->method->flags & METHOD_CONSTRUCTOR))
-      return true;
+    if (method_follows_check(scope->method, node->class)) return true;
   return false;
 }
 

@@ -41,7 +41,17 @@ static bool walks_array(const Function *function, const Loop *loop, const Counte
   return false;
 }
 
+// A cycle with several entries is no Loop, so it may hide inside one that seems innermost.
+static bool is_reducible(const Function *function) {
+  EACH_BLOCK (block, function->blocks) {
+    EACH_BLOCK (to, block->successors)
+      if (to->order <= block->order && !ir_dominates(to, block)) return false;
+  }
+  return true;
+}
+
 bool remove_polls(Function *function, [[maybe_unused]] Optimizer *optimizer) {
+  if (!is_reducible(function)) return false;
   bool changed = false;
   EACH_BLOCK (block, function->blocks) {
     EACH_NODE (node, block) {

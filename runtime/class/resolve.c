@@ -11,8 +11,6 @@
 #define INCOMPATIBLE "java/lang/IncompatibleClassChangeError"
 #define ILLEGAL_ACCESS "java/lang/IllegalAccessError"
 
-enum { FIRST_VERSION_WITH_STRICT_FINALS = 53 };
-
 static bool is_kept(const void *outcome) { return (uintptr_t)outcome & 1; }
 static void *keep(Class *class, Object *object) { return (void *)((uintptr_t)class_keep(class, object) << 1 | 1); }
 static Object *kept(const Class *class, const void *outcome) {

@@ -8,6 +8,8 @@
 
 #define CLASSFILE_MAGIC 0xCAFEBABEU
 enum { CLASSFILE_OLDEST_VERSION = 45, CLASSFILE_NEWEST_VERSION = 69 };
+// Before this, any method of a class may assign its final fields.
+enum { FIRST_VERSION_WITH_STRICT_FINALS = 53 };
 
 enum {
   ACC_PUBLIC = 0x1,
