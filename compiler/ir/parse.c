@@ -1,6 +1,7 @@
 #include "compiler/ir/parse.h"
 
 #include "compiler/driver/files.h"
+#include "compiler/image/base_heap.h"
 #include "compiler/ir/flow.h"
 #include "compiler/ir/print.h"
 #include "compiler/ir/vm_queries.h"
@@ -131,6 +132,7 @@ static Symbol *object_named(Parser *self, char *word) {
   if (*word == '"') unescape(self, word);
   Symbol *symbol = *word == '"' ? symbol_get(SYMBOL_STRING, NULL, 0, word + 1)
                                 : symbol_of_mirror(class_named(self, text_after(word, "mirror(")));
+  if (*offsets && symbol->parent) base_heap_is_initialized(symbol->parent->class); // It may set the statics.
   for (const char *offset; (offset = strtok_r(offsets, "+", &offsets));) {
     int64_t last = (int64_t)(object_size(symbol->object) - sizeof(Ref));
     symbol = symbol_get(SYMBOL_FIELD_VALUE, symbol, (uint32_t)whole_number(self, offset, sizeof(Object), last), "");
