@@ -30,7 +30,7 @@ static bool remove_unused_landings(Function *function) {
 static Node *only_input(Node *phi) {
   Node *only = NULL;
   EACH_INPUT (input, phi) {
-    Node *value = ir_current(*input);
+    Node *value = *input = ir_current(*input); // Or chains of replaced phis would be walked again and again.
     if (value == phi || value == only) continue;
     if (only && !(ir_is_constant(value) && ir_is_constant(only) && ir_same_value(value, only))) return NULL;
     only = value;

@@ -9,6 +9,7 @@
 #include "compiler/reach/effort.h"
 #include "compiler/reach/reach.h"
 #include "compiler/reach/unit_cache.h"
+#include "compiler/reach/workload.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -33,6 +34,8 @@ static void compile_unit(Program *program, Unit *unit) {
   bool is_interpreted = is_better_interpreted(function) || method_matches(&program->options->interpret, method);
   Effort effort = is_interpreted ? EFFORT_NONE : effort_for(program->options, function);
   optimize(function, program->options, effort);
+  effort = workload_effort(function, effort);
+  is_interpreted |= workload_is_excessive(function);
   unit_describe(unit, function, effort);
   program->optimized_count++;
   if (!is_interpreted && (is_printed || !unit_cache_find_code(program->cache, unit))) {

@@ -48,7 +48,9 @@ static CacheKey add_bytes(CacheKey key, Bytes bytes) { return cache_key_add(key,
 
 UnitCache *unit_cache_new(const BuildOptions *options, const Inputs *inputs) {
   UnitCache *cache = must_allocate(sizeof *cache);
-  char mode[] = {options->optimization, options->records_profile, options->profiles.count > 0};
+  // The levels 1 to 3 compile the library alike.
+  char mode[] = {strchr("123", options->optimization) ? '2' : options->optimization, options->records_profile,
+                 options->profiles.count > 0};
   cache->backend = cache_key_add(backend_version(), mode, sizeof mode);
   CacheKey context = add_bytes(inputs->library, file_contents("/proc/self/exe"));
   context = add_bytes(add_bytes(context, hints()->text), file_contents(installation_path("base_heap.txt")));
@@ -58,6 +60,7 @@ UnitCache *unit_cache_new(const BuildOptions *options, const Inputs *inputs) {
   if (options->profiles.count) context = cache_key_add(context, &inputs->application, sizeof inputs->application);
   cache->library_context = add_texts(add_texts(context, &options->interpret), &options->skip_passes);
   cache->application_context = cache_key_add(cache->library_context, &inputs->application, sizeof inputs->application);
+  cache->application_context = cache_key_add(cache->application_context, &options->optimization, 1);
   return cache;
 }
 
