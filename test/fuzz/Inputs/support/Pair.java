@@ -1,0 +1,3 @@
+package support;
+
+public record Pair(int number, Object value) {}
