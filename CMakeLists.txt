@@ -25,7 +25,7 @@ include(compiler/cmake/toolchain.cmake)
 include_directories(${PROJECT_SOURCE_DIR})
 add_compile_definitions(_GNU_SOURCE)
 # Code and metadata have 32-bit addresses, the stack walker follows frame pointers, and Java's arithmetic is exact.
-add_compile_options(-fno-pic -fno-omit-frame-pointer -ffunction-sections -fdata-sections
+add_compile_options(-fno-pic -fno-omit-frame-pointer -fno-asynchronous-unwind-tables -ffunction-sections -fdata-sections
   "$<$<COMPILE_LANGUAGE:C>:-std=gnu23;-Wall;-Wextra;-Werror;-fno-strict-aliasing;-fwrapv;-ffp-contract=off>")
 add_link_options(-no-pie -fuse-ld=lld LINKER:--as-needed)
 

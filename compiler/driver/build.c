@@ -4,6 +4,7 @@
 #include "compiler/driver/link.h"
 #include "compiler/image/base_heap.h"
 #include "compiler/reach/program.h"
+#include "compiler/trim/trim.h"
 #include "runtime/archive/pack.h"
 #include "runtime/base/clock.h"
 #include "runtime/class/loader.h"
@@ -71,8 +72,10 @@ void build(const BuildOptions *options) {
   image_lay_out(image);
   ObjectFile *file = object_file_new();
   image_write(image, file, program_write(program, file));
-  write_archive(file, inputs.archive);
   stage_done(&stopwatch, "image");
+
+  write_archive(file, trim_archive(options, &inputs, image, program));
+  stage_done(&stopwatch, "archive");
 
   link_binary(options, file);
   stage_done(&stopwatch, "link");

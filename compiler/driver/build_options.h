@@ -18,6 +18,8 @@ typedef struct {
   TextList add_modules, limit_modules;
   char optimization; // '0' to '3', or 's'.
   const char *cpu;   // -march, or null.
+  bool trim;
+  TextList keep; // What --trim must not drop.
   unsigned jobs;
   TextList profiles;
   bool records_profile;
@@ -30,6 +32,10 @@ typedef struct {
   TextList skip_passes; // --skip-pass=NAME
   bool verify_ir;       // --verify-ir: check our IR after each pass, and LLVM's at the end.
 } BuildOptions;
+
+static inline bool wants_small_binary(const BuildOptions *options) {
+  return options->trim || options->optimization == 's';
+}
 
 // Ends the process on --help, --version and bad usage.
 BuildOptions command_line_parse(int argument_count, char **arguments);

@@ -12,7 +12,7 @@ typedef struct {
 CacheKey cache_key_add(CacheKey base, const void *data, size_t size);
 CacheKey cache_key_add_text(CacheKey base, const char *text);
 
-// Mapped for the life of the process. `data` is null for a missing or damaged entry.
+// The result lasts for the life of the process. `data` is null for a missing or damaged entry.
 Bytes cache_read(CacheKey key);
 // Does nothing if the cache cannot be written.
 void cache_write(CacheKey key, Bytes contents);

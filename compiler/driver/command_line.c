@@ -25,6 +25,8 @@ static const char usage[] =
     "  -march=CPU            x86-64-v2, -v3, -v4 or native (default: any from v2, using v3 where it pays).\n"
     "  --pgo-instrument      Make an executable that writes default.jprof when it exits.\n"
     "  --pgo=FILE            Optimise by such a profile. Several may be given.\n"
+    "  --trim                Drop the JDK's code, locales and charsets that only a computed name could reach.\n"
+    "  --keep A,B            Except these: 'java.util.Scanner', 'java.sql.*', 'locale:de', 'charset:Shift_JIS'.\n"
     "  --static              Link the C library in too.\n"
     "  --gc=serial           The garbage collector.\n"
     "  --add-modules A,B     Resolve and include modules that the program does not name.\n"
@@ -133,7 +135,8 @@ static bool take_compiler_option(Parser *parser) {
   return take_value(parser, "-o", &options->output) || take_value(parser, "--jdk", &options->jdk) ||
          take_optimization(parser) || take_cpu(parser) || take_jobs(parser) || take_collector(parser) ||
          take_flag(parser, "--pgo-instrument", &options->records_profile) ||
-         take_list(parser, "--pgo", &options->profiles, "") || take_flag(parser, "--static", &options->static_link) ||
+         take_list(parser, "--pgo", &options->profiles, "") || take_flag(parser, "--trim", &options->trim) ||
+         take_list(parser, "--keep", &options->keep, ",") || take_flag(parser, "--static", &options->static_link) ||
          take_flag(parser, "-v", &options->verbose) || take_flag(parser, "--verbose", &options->verbose) ||
          take_flag(parser, "--verify-ir", &options->verify_ir) ||
          take_list(parser, "--interpret", &options->interpret, "") ||
@@ -208,6 +211,7 @@ BuildOptions command_line_parse(int argument_count, char **arguments) {
   const char *program = next_operand(&parser), *extra = next_operand(&parser);
   if (extra) build_error("both %s and %s were given; put further jars on the class path with -cp", program, extra);
   BuildOptions options = finish(&parser, program);
+  if (options.trim && options.records_profile) build_error("--trim cannot be combined with --pgo-instrument");
   if (!options.output) build_error("no output file was given; add -o FILE");
   return options;
 }

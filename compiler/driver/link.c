@@ -63,7 +63,8 @@ static TextList linker_arguments(const BuildOptions *options) {
   if (!options->static_link) APPEND(&arguments, "--export-dynamic-symbol=JNI_*", "--soname=libjvm.so");
   APPEND(&arguments, lasting_format("--section-start=%s=%#lx", IMAGE_SECTION, IMAGE_ADDRESS));
   // The natives and the known members are found by their sections' bounds.
-  APPEND(&arguments, "--gc-sections", "-z", "nostart-stop-gc", "--strip-debug", "--build-id=none", "-o", "-");
+  APPEND(&arguments, "--gc-sections", "-z", "nostart-stop-gc", "--build-id=none", "-o", "-");
+  APPEND(&arguments, wants_small_binary(options) ? "--strip-all" : "--strip-debug");
   VECTOR_PUSH(&arguments, NULL);
   return arguments;
 }

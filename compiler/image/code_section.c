@@ -131,13 +131,31 @@ static void relocate(const CodeSection *section, ObjectFile *file, ObjectSection
                           address + relocation->addend);
 }
 
+// A long package keeps only initials before its last part, and a generated class only the number of its bootstrap.
+static const char *symbol_name(Arena *arena, const Method *method) {
+  enum { MOST_WHOLE_PARTS = 3, BOOTSTRAP_DIGITS = 4 };
+  const char *from = method->owner->name;
+  unsigned parts = 0;
+  for (const char *slash = from; (slash = strchr(slash + 1, '/'));) parts++;
+  char *name = arena_text(arena, from), *to = name;
+  for (bool is_long = parts > MOST_WHOLE_PARTS; parts; parts--) {
+    size_t length = strcspn(from, "/");
+    to = mempcpy(to, from, is_long && parts > 1 && *from > 0 ? 1 : length);
+    *to++ = '.';
+    from += length + 1;
+  }
+  strcpy(to, from);
+  char *number = method->owner->flags & CLASS_GENERATED ? strrchr(to, '+') : NULL;
+  if (number) number[strlen("+0x") + BOOTSTRAP_DIGITS] = '\0';
+  return arena_format(arena, "%s.%s", name, method->name);
+}
+
 static void write_unit(CodeSection *section, ObjectFile *file, ObjectSection *text, const PlacedUnit *placed) {
   const MachineCode *code = code_of(placed->unit);
   const Method *method = placed->unit->method;
   for (uint32_t i = 0; i < code->relocation_count; i++)
     relocate(section, file, text, placed, &code_relocations(code)[i]);
-  const char *name =
-      arena_format(&section->arena, "%s.%s", class_external_name(&section->arena, method->owner), method->name);
+  const char *name = symbol_name(&section->arena, method);
   object_file_define(file, name, text, placed->offset + code->entry, code->size - code->entry, false);
 }
 

@@ -198,3 +198,11 @@ ImageWriter *image_writer_new(void) {
   for (size_t i = 0; i < sizeof vm_roots / sizeof(Ref); i++) image_add_object(image, ref_decode(roots[i]));
   return image;
 }
+
+Class *image_class_at(const ImageWriter *image, uint32_t index) {
+  return index < image->classes.count ? image->classes.items[index].original : NULL;
+}
+
+bool image_class_is_initialized(const ImageWriter *image, const Class *class) {
+  return image_class_entry(image, class)->state == CLASS_INITIALIZED;
+}

@@ -25,6 +25,10 @@ void image_check_class_path(ImageWriter *image);
 // The classes that have an instance in the image so far, in order of discovery. Null after the last.
 Class *image_instantiated_class(const ImageWriter *image, uint32_t index);
 
+// All its classes, likewise.
+Class *image_class_at(const ImageWriter *image, uint32_t index);
+bool image_class_is_initialized(const ImageWriter *image, const Class *class);
+
 // The method's machine code starts this far into the code section. Adds its class.
 void image_set_code(ImageWriter *image, Method *method, uint32_t offset);
 

@@ -65,8 +65,12 @@ static void read_descriptor(Jdk *jdk, JdkModule *module) {
   for (int exports_then_opens = 0; exports_then_opens < 2; exports_then_opens++)
     for (unsigned count = next_u16(&at); count--; skip_u16s(&at, next_u16(&at))) skip_u16s(&at, 2);
   for (unsigned count = next_u16(&at); count--;) VECTOR_PUSH(&module->uses, constant_text(file, next_u16(&at)));
-  for (unsigned count = next_u16(&at); count--; skip_u16s(&at, next_u16(&at)))
-    VECTOR_PUSH(&module->provides, constant_text(file, next_u16(&at)));
+  for (unsigned count = next_u16(&at); count--;) {
+    const char *service = constant_text(file, next_u16(&at));
+    VECTOR_PUSH(&module->provides, service);
+    for (unsigned left = next_u16(&at); left--;)
+      VECTOR_PUSH(&module->providers, (JdkProvider){service, constant_text(file, next_u16(&at))});
+  }
 }
 
 // The JDK has its assignment only as code: an initialiser that loads the boot modules' names and stores them as a set,

@@ -9,12 +9,17 @@
 #include "runtime/base/map.h"
 
 typedef struct {
+  const char *service, *name;
+} JdkProvider;
+
+typedef struct {
   const char *name;
   BuiltinLoader loader;
   TextList packages; // Internal names, as are those of the services.
   TextList
     requires,
   uses, provides; // `requires` lacks the modules that are needed only to compile.
+  VECTOR(JdkProvider) providers;
   VECTOR(const JimageResource *) resources;
   bool is_included;
 } JdkModule;

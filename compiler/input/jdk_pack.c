@@ -38,6 +38,8 @@ static void add_loose_file(JdkPack *loose, const char *name, const char *path) {
   static Arena keys;
   Bytes contents = file_map(path);
   if (!contents.data) return;
+  // A binary trusts the certificates of the machine that it runs on. The library only checks that this file exists.
+  if (text_ends_with(name, "/lib/security/cacerts")) contents.size = 0;
   loose->key = cache_key_add(cache_key_add_text(loose->key, name), contents.data, contents.size);
   VECTOR_PUSH(&loose->entries, (PackEntry){.key = pack_key_of_path(&keys, name), .contents = contents});
 }

@@ -15,3 +15,11 @@ typedef struct {
 
 // Read on first use.
 const Hints *hints(void);
+
+typedef struct {
+  const char *name;
+  HintLines *lines;
+} HintVerb;
+
+// Reads an installed file of this form into the lists of its verbs, and returns its text.
+Bytes hints_read(const char *file, const HintVerb *verbs, size_t verb_count);

@@ -11,11 +11,6 @@ enum {
   SHORTEST_OWN_CODE = 400, // Of a stream that repays entropy tables of its own.
 };
 
-static void append_number(Buffer *buffer, uint32_t value) {
-  for (; value >= 0x80; value >>= 7) buffer_append(buffer, &(uint8_t){(uint8_t)value | 0x80}, 1);
-  buffer_append(buffer, &(uint8_t){(uint8_t)value}, 1);
-}
-
 void write_number(BlockWriter *writer, Stream stream, uint32_t value) {
   append_number(&writer->streams[stream], value);
 }

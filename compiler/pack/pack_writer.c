@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <zstd.h>
 
-enum { COMPRESSION_LEVEL = 19, CORE_SIZE = 160 << 10, COLD_SIZE = 800 << 10, LARGE_RESOURCE = 16 << 10 };
+enum { COMPRESSION_LEVEL = 19, CORE_SIZE = 128 << 10, COLD_SIZE = 800 << 10, LARGE_RESOURCE = 16 << 10 };
 
 // A block's size, in bytes of the files that it holds, trades the size of the pack for the time of a first load.
 // Data is read once, a large piece at a time; few programs run the rest; and most run the core.
@@ -129,8 +129,13 @@ Bytes pack_write(const PackEntries *entries, unsigned jobs) {
   encode_in_parallel(&plan, jobs);
 
   Buffer pack = {0};
-  buffer_append(&pack, &(PackHeader){entries->count, plan.blocks.count}, sizeof(PackHeader));
+  buffer_append(&pack, &(PackHeader){entries->count, plan.blocks.count, 0}, sizeof(PackHeader));
   buffer_append(&pack, NULL, plan.blocks.count * sizeof(PackBlock));
+  VECTOR_EACH (entry, entries) {
+    if (!text_ends_with(entry->key, RESOURCE_KEY_SUFFIX)) continue;
+    buffer_append(&pack, &(uint32_t){hash_text(HASH_SEED, entry->key)}, sizeof(uint32_t));
+    ((PackHeader *)pack.data)->resource_count++;
+  }
   for (uint32_t i = 0; i < plan.blocks.count; i++) {
     const PlannedBlock *block = &plan.blocks.items[i];
     const char *key = entries->items[block->first_entry].key;

@@ -7,6 +7,7 @@ typedef struct {
   const char *key;
   Bytes contents;         // Absent for an entry that is dropped.
   const bool *keeps_code; // By method, or null for a whole class.
+  uint32_t method_count;
 } PackEntry;
 
 typedef VECTOR(PackEntry) PackEntries;

@@ -84,7 +84,7 @@ Program *program_compile(const BuildOptions *options, const Inputs *inputs, Imag
   if (!interprets_everything(options)) {
     program->queue = code_queue_new(options);
     program->cache = unit_cache_new(options, inputs);
-    compile_reachable(program, reach_new(inputs));
+    compile_reachable(program, reach_new(options, inputs));
     code_queue_finish(program->queue);
     unit_cache_save(program->cache);
   }
@@ -96,3 +96,11 @@ Program *program_compile(const BuildOptions *options, const Inputs *inputs, Imag
 }
 
 ObjectSymbol program_write(Program *program, ObjectFile *file) { return code_section_write(program->code, file); }
+
+void program_each_method(const Program *program, void (*visit)(Method *method, void *context), void *context) {
+  VECTOR_EACH (unit, &program->units) {
+    visit((*unit)->method, context);
+    VECTOR_EACH (symbol, &(*unit)->symbols)
+      if ((*symbol)->kind == SYMBOL_METHOD || (*symbol)->kind == SYMBOL_BRIDGE) visit((*symbol)->method, context);
+  }
+}

@@ -11,3 +11,6 @@ Program *program_compile(const BuildOptions *options, const Inputs *inputs, Imag
 
 // After image_lay_out. Returns the symbol of the code section.
 ObjectSymbol program_write(Program *program, ObjectFile *file);
+
+// Shows each method that has machine code, by itself or inlined.
+void program_each_method(const Program *program, void (*visit)(Method *method, void *context), void *context);

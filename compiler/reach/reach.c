@@ -9,12 +9,16 @@
 #include "compiler/opt/hints.h"
 #include "compiler/reach/effort.h"
 #include "compiler/reach/reflection.h"
+#include "compiler/trim/survey.h"
 #include "runtime/class/known.h"
 #include "runtime/class/loader.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
+
+// In a small binary, the library is compiled only this many calls deep, from the application or the boot.
+enum { SMALL_BINARY_DEPTH = 5 };
 
 typedef VECTOR(Method *) MethodList;
 
@@ -31,7 +35,8 @@ typedef struct {
 } Cut;
 
 struct Reach {
-  AddressMap seen, dispatched, type_numbers;
+  AddressMap seen, dispatched, type_numbers; // The first two hold one more than the depth of the call.
+  uint32_t depth, depth_limit;               // Of the calls that are being followed.
   VECTOR(Type *) types;
   MethodList methods;
   uint32_t next;
@@ -62,9 +67,17 @@ static void admit(Reach *reach, Method *method) {
   VECTOR_PUSH(&reach->methods, method);
 }
 
+static bool is_early(const Method *method) {
+  VECTOR_EACH (line, &hints()->early)
+    if (method_matches(line, method)) return true;
+  return false;
+}
+
 static void reach_call(Reach *reach, Method *method) {
   if (!method || method->access & ACC_ABSTRACT || address_map_get(&reach->seen, method)) return;
-  address_map_put(&reach->seen, method, 1);
+  uint32_t depth = class_is_library(method->owner) ? reach->depth : 0;
+  if (depth > reach->depth_limit && !is_early(method)) return;
+  address_map_put(&reach->seen, method, depth + 1);
   admit(reach, method);
 }
 
@@ -99,10 +112,11 @@ static void lift_cuts(Reach *reach, const Method *called) {
 }
 
 static void reach_dispatch(Reach *reach, Method *method) {
-  if (address_map_get(&reach->dispatched, method)) return;
-  address_map_put(&reach->dispatched, method, 1);
+  uint32_t known = address_map_get(&reach->dispatched, method);
+  if (known && (known - 1 <= reach->depth_limit || known - 1 <= reach->depth)) return;
+  address_map_put(&reach->dispatched, method, reach->depth + 1);
   Type *type = type_of(reach, method->owner);
-  VECTOR_PUSH(&type->dispatched, method);
+  if (!known) VECTOR_PUSH(&type->dispatched, method);
   // The instance may come from code that is interpreted, or from reflection.
   if (!(method->owner->access & ACC_ABSTRACT)) reach_call(reach, method);
   VECTOR_EACH (class, &type->instantiated) reach_call(reach, method_select(*class, method));
@@ -113,7 +127,13 @@ static void add_instance(Reach *reach, const Class *supertype, Class *class) {
   Type *type = type_of(reach, supertype);
   if (type->instantiated.count && type->instantiated.items[type->instantiated.count - 1] == class) return;
   VECTOR_PUSH(&type->instantiated, class);
-  VECTOR_EACH (method, &type->dispatched) reach_call(reach, method_select(class, *method));
+  uint32_t own_depth = reach->depth;
+  VECTOR_EACH (method, &type->dispatched) {
+    uint32_t depth = address_map_get(&reach->dispatched, *method) - 1;
+    reach->depth = depth > own_depth ? depth : own_depth;
+    reach_call(reach, method_select(class, *method));
+  }
+  reach->depth = own_depth;
   add_instance(reach, supertype->super, class);
   for (uint32_t i = 0; i < supertype->interface_count; i++) add_instance(reach, supertype->interfaces[i], class);
 }
@@ -190,6 +210,7 @@ static void follow_edge(Reach *reach, const Unit *unit, const Edge *edge) {
 
 void reach_follow(Reach *reach, const Unit *unit) {
   bool is_application = !class_is_library(unit->method->owner);
+  reach->depth = address_map_get(&reach->seen, unit->method);
   meet_conditions(reach, unit->method);
   VECTOR_EACH (scope, &unit->scopes)
     if (scope->parent) meet_conditions(reach, unit->symbols.items[scope->method]->method);
@@ -198,6 +219,7 @@ void reach_follow(Reach *reach, const Unit *unit) {
     if (is_application && (*symbol)->kind == SYMBOL_STRING) reflection_on_string(reach, (*symbol)->text);
   }
   VECTOR_EACH (edge, &unit->edges) follow_edge(reach, unit, edge);
+  reach->depth = 0;
 }
 
 Method *reach_next(Reach *reach) {
@@ -233,8 +255,16 @@ static void reach_profiled(Method *method, void *context) {
   VECTOR_PUSH(&reach->methods, method);
 }
 
-Reach *reach_new(const Inputs *inputs) {
+// A program that makes a handful of calls into the core of the library does not spend its time far below them.
+static uint32_t depth_limit(const BuildOptions *options, const Inputs *inputs) {
+  if (wants_small_binary(options)) return SMALL_BINARY_DEPTH;
+  Survey survey = survey_application(options, inputs);
+  return survey.is_sealed ? SMALL_BINARY_DEPTH + survey.library_calls : UINT32_MAX;
+}
+
+Reach *reach_new(const BuildOptions *options, const Inputs *inputs) {
   Reach *reach = must_allocate(sizeof *reach);
+  reach->depth_limit = depth_limit(options, inputs);
   reach->cuts = ARENA_NEW(&reach->arena, Cut, hints()->cuts.count);
   reach->has_lifted = ARENA_NEW(&reach->arena, bool, hints()->lifts.count);
   reach->has_met = ARENA_NEW(&reach->arena, bool, hints()->conditional_roots.count);
@@ -251,7 +281,9 @@ Reach *reach_new(const Inputs *inputs) {
     reach_members(reach, class, "main");
     if (!(class->flags & CLASS_HAS_MAIN)) reach_members(reach, class, "<init>");
   }
+  reach->depth = SMALL_BINARY_DEPTH; // C code calls many methods, but few often.
   reach_known_methods(reach);
+  reach->depth = 0;
   // Where it costs little, nothing is left to guesses.
   VECTOR_EACH (name, &inputs->application_classes) {
     Class *class = query_class_named(loader_builtin(LOADER_APP), *name);

@@ -8,7 +8,7 @@
 typedef struct Reach Reach;
 
 // Starts from the main class, the hints, and what C code calls.
-Reach *reach_new(const Inputs *inputs);
+Reach *reach_new(const BuildOptions *options, const Inputs *inputs);
 
 // Each method once, in a fixed order. Null when none is left for now.
 Method *reach_next(Reach *reach);

@@ -108,7 +108,10 @@ ArchiveEntry archive_find_resource(const char *module, const char *path) {
   for (ArchiveEntry entry; (entry = next_match(&search));)
     if (is_resource_of(entry, module)) return entry;
   Arena arena = {0};
-  ArchiveEntry entry = find_in_pack(module_named(module), pack_key_of_path(&arena, path));
+  const char *key = pack_key_of_path(&arena, path);
+  const OriginRecord *origin = module_named(module);
+  bool is_foreign_class = !strchr(key, '.') && strcmp(key, "module-info") != 0 && module_of_class(key) != origin;
+  ArchiveEntry entry = is_foreign_class ? ARCHIVE_NONE : find_in_pack(origin, key);
   arena_free(&arena);
   return entry;
 }

@@ -41,17 +41,6 @@ static inline const char *block_key(const Block *block, uint32_t entry) {
 // The contents of an entry that was not dropped, in the arena.
 Bytes block_read(Arena *arena, const Block *block, uint32_t entry);
 
-static inline uint32_t take_number(const uint8_t **at) {
-  uint32_t value = *(*at)++;
-  if (LIKELY(value < 0x80)) return value;
-  value &= 0x7F;
-  for (unsigned shift = 7;; shift += 7) {
-    uint8_t byte = *(*at)++;
-    value |= (uint32_t)(byte & 0x7F) << shift;
-    if (byte < 0x80) return value;
-  }
-}
-
 // Where a reader is in a block.
 typedef struct {
   const uint8_t *at[STREAM_COUNT];

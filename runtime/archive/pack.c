@@ -10,7 +10,7 @@
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static VECTOR(Block *) recent_blocks; // The latest first.
-static size_t recent_size, recent_limit = 2 << 20;
+static size_t recent_size, recent_limit = 6 << 20;
 
 void pack_keep_all_blocks(void) { recent_limit = SIZE_MAX; }
 
@@ -56,8 +56,22 @@ static const PackBlock *block_of(const PackHeader *pack, uint32_t entry) {
   return &pack->blocks[LAST_WHERE(i, pack->block_count, pack->blocks[i].first_entry <= entry)];
 }
 
+// The length of the text without the suffix, or 0 if it has none.
+static size_t length_before(const char *text, const char *suffix) {
+  size_t length = strlen(text), suffix_length = strlen(suffix);
+  return length > suffix_length && strcmp(text + length - suffix_length, suffix) == 0 ? length - suffix_length : 0;
+}
+
+static bool may_have(const PackHeader *pack, const char *key) {
+  if (!length_before(key, RESOURCE_KEY_SUFFIX)) return pack->block_count;
+  const uint32_t *hashes = (const uint32_t *)(pack->blocks + pack->block_count), hash = hash_text(HASH_SEED, key);
+  for (uint32_t i = 0; i < pack->resource_count; i++)
+    if (hashes[i] == hash) return true;
+  return false;
+}
+
 int32_t pack_find(const PackHeader *pack, const char *key) {
-  if (!pack->block_count) return PACK_ABSENT;
+  if (!may_have(pack, key)) return PACK_ABSENT;
   const PackBlock *packed =
       &pack->blocks[LAST_WHERE(i, pack->block_count, strcmp((const char *)pack + pack->blocks[i].first_key, key) <= 0)];
   OPEN_BLOCK(block, pack, packed);
@@ -79,12 +93,6 @@ Bytes pack_read(Arena *arena, const PackHeader *pack, uint32_t entry) {
   OPEN_BLOCK(block, pack, block_of(pack, entry));
   entry -= block->packed->first_entry;
   return block->forms[entry] == FORM_DROPPED ? (Bytes){0} : block_read(arena, block, entry);
-}
-
-// The length of the text without the suffix, or 0 if it has none.
-static size_t length_before(const char *text, const char *suffix) {
-  size_t length = strlen(text), suffix_length = strlen(suffix);
-  return length > suffix_length && strcmp(text + length - suffix_length, suffix) == 0 ? length - suffix_length : 0;
 }
 
 const char *pack_key_of_path(Arena *arena, const char *path) {

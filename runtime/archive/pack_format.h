@@ -5,12 +5,12 @@
 // A class comes back with its members, instructions and lines in their places, but with a pool in another order, no
 // stack maps, and only the local variables that a NullPointerException's message can name.
 //
-// A number is 7 bits a byte, low bits first. A reference to a constant is a number: 0 for the first constant of its
+// Numbers are those of numbers.h. A reference to a constant is a number: 0 for the first constant of its
 // kind that nothing has used yet, or else one more than the constant's number; or, in a relative stream, one more
 // than its signed distance from the last one that the stream named in that way for the same class.
 #pragma once
 
-#include "runtime/base/base.h"
+#include "runtime/base/numbers.h"
 
 // An entry's key is a class's internal name, or the path of any other file with this after it.
 #define RESOURCE_KEY_SUFFIX "."
@@ -23,8 +23,8 @@ typedef struct {
 } PackBlock;
 
 typedef struct {
-  uint32_t entry_count, block_count;
-  PackBlock blocks[];
+  uint32_t entry_count, block_count, resource_count;
+  PackBlock blocks[]; // Then the hash_text of each key that is not a class's, so that a miss unpacks nothing.
 } PackHeader;
 
 // A definition refers only to later kinds. The entries use constants first, and then the definitions, in this order.
@@ -152,9 +152,6 @@ extern const AttributeLayout attribute_layouts[ATTRIBUTE_LAYOUT_COUNT];
 // The layout of what follows the tag of an element value.
 const char *element_layout(uint8_t tag);
 PoolKind layout_kind(char letter);
-
-static inline uint32_t zigzag(int32_t value) { return (uint32_t)value << 1 ^ (uint32_t)(value >> 31); }
-static inline int32_t unzigzag(uint32_t value) { return (int32_t)(value >> 1 ^ -(value & 1)); }
 
 // A method whose code was dropped throws what this returns.
 #define DROPPED_CODE_CLASS "jdk/internal/misc/Dropped"

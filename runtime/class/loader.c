@@ -1,4 +1,5 @@
 // Finds classes by name, asks loaders for them, and records what each loader has given.
+#include "runtime/class/dropped.h"
 #include "runtime/class/internal.h"
 #include "runtime/class/module.h"
 #include "runtime/class/names.h"
@@ -164,6 +165,7 @@ static Class *load_from_archive(BuiltinLoader which, const char *name) {
   if (class_is_withheld(name)) return NULL;
   if (class_path_is_checked && which == LOADER_APP && !package_module(loader_builtin(which), name))
     class_path_check(name);
+  if (archive_has_dropped(entry)) throw_dropped(name);
   return define(&(ClassDefinition){.loader = loader_builtin(which), .name = name}, entry);
 }
 

@@ -17,8 +17,7 @@ void throw_object(Object *exception) {
   for (NativeFrame *frame = __builtin_frame_address(0); frame != thread->base_frame; frame = frame->caller) {
     // This comes first, so the frames of foreign code, which only a catching record can have as caller, are never read.
     unwind_records(thread, (uintptr_t)frame);
-    const Site *site = site_at(frame->return_address);
-    const SiteShape *shape = site ? site_shape(site) : NULL;
+    const SiteShape *shape = site_shape(site_at(frame->return_address));
     if (shape && shape->handler != NO_HANDLER)
       arch_resume(frame->return_address + (intptr_t)shape->handler, frame->caller,
                   (uintptr_t *)frame->caller - shape->frame_words);

@@ -20,13 +20,11 @@ static inline bool has_caller(const Thread *thread, FrameCursor *at) {
   return at->frame && at->frame != thread->base_frame;
 }
 
-static bool walk_site(const Site *site, FrameVisitor *visit, void *context) {
-  uint16_t bci = site->bci;
-  for (uint32_t index = site->scope; index;) {
-    const SiteScope *scope = site_scope(index);
-    if (!visit(&(JavaFrame){low_pointer(scope->owner), scope->method_index, bci, scope->flags}, context)) return false;
-    bci = scope->parent_bci;
-    index = scope->parent;
+static bool walk_site(Site site, FrameVisitor *visit, void *context) {
+  for (SitePlace place = site_place(site); place.scope;) {
+    uint16_t bci = place.bci;
+    const SiteMethod *method = site_step_out(&place);
+    if (!visit(&(JavaFrame){low_pointer(method->owner), method->index, bci, method->flags}, context)) return false;
   }
   return true;
 }
@@ -43,8 +41,8 @@ void stack_walk(Thread *thread, FrameVisitor *visit, void *context) {
   const StackRecord *record = thread->records;
   for (FrameCursor at = {FIRST_FRAME(thread), thread->records}; has_caller(thread, &at); at.frame = at.frame->caller) {
     const NativeFrame *frame = at.frame;
-    const Site *site = site_at(frame->return_address);
-    if (!site) continue;
+    Site site = site_at(frame->return_address);
+    if (!site.bucket) continue;
     if (!walk_activations(thread, &record, (uintptr_t)frame, visit, context) || !walk_site(site, visit, context))
       return;
   }
@@ -63,8 +61,8 @@ static void visit_compiled_frame(uintptr_t *frame_pointer, const SiteShape *shap
 void stack_visit_roots(Thread *thread, RootVisitor *visitor) {
   for (FrameCursor at = {FIRST_FRAME(thread), thread->records}; has_caller(thread, &at); at.frame = at.frame->caller) {
     const NativeFrame *frame = at.frame;
-    const Site *site = site_at(frame->return_address);
-    if (site) visit_compiled_frame((uintptr_t *)frame->caller, site_shape(site), visitor);
+    const SiteShape *shape = site_shape(site_at(frame->return_address));
+    if (shape) visit_compiled_frame((uintptr_t *)frame->caller, shape, visitor);
   }
   for (const StackRecord *record = thread->records; record; record = record->outer)
     if (record->kind == RECORD_ROOT)

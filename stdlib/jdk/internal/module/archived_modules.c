@@ -1,4 +1,5 @@
 // Serves the class files and resources of the JDK's modules from the archive, in place of lib/modules.
+#include "runtime/class/dropped.h"
 #include "runtime/heap/heap.h"
 #include "runtime/heap/strings.h"
 #include "runtime/interp/call.h"
@@ -12,7 +13,9 @@
 
 static ArchiveEntry find(const Object *module, const Object *name) {
   SCOPED_ARENA(arena);
-  return archive_find_resource(string_to_utf8(&arena, module), string_to_utf8(&arena, name));
+  ArchiveEntry entry = archive_find_resource(string_to_utf8(&arena, module), string_to_utf8(&arena, name));
+  if (entry && archive_has_dropped(entry)) throw_dropped(archive_name(&arena, entry));
+  return entry;
 }
 
 static jlong size(Object *module, Object *name) {

@@ -1,0 +1,18 @@
+// Where the search for what a program needs starts.
+#pragma once
+
+#include "compiler/reach/program.h"
+#include "compiler/trim/needs.h"
+
+typedef VECTOR(const ClassFile *) ClassFiles;
+
+// The image's classes and instances, and all of the application. This comes first.
+void need_image(Needs *needs, const ImageWriter *image, const ClassFiles *application);
+// Machine code needs its bytecode for line numbers, messages and instructions that it leaves to the interpreter.
+void need_compiled_code(Needs *needs, const Program *program);
+// What C code calls, throws and generates calls to.
+void need_runtime(Needs *needs);
+// The charsets whose names are among the application's strings.
+void need_named_charsets(Needs *needs, const ClassFiles *application);
+// One argument of --keep. Ends the build if it names nothing.
+void need_kept(Needs *needs, const char *word);
