@@ -237,7 +237,7 @@ bool build_bytecode(Cursor *cursor, Node *const *parameters, uint32_t parameter_
   cursor->block = builder.exit = ir_block_new(function, NULL);
   if (method->result_kind != 'V')
     builder.result = ir_add(cursor, IR_PHI, ir_type_of_kind(method->result_kind), 0, NULL);
-  if (lock) IR_ADD_NODE(cursor, IR_MONITOR_EXIT, TYPE_VOID, lock);
+  if (lock) IR_ADD_NODE(cursor, IR_MONITOR_EXIT, TYPE_VOID, lock)->number = true;
   if (method->flags & METHOD_CONSTRUCTOR && has_final_fields(method->owner))
     IR_ADD_NODE(cursor, IR_PUBLISH, TYPE_VOID, parameters[0]);
   ir_add(cursor, IR_RETURN, TYPE_VOID, builder.result != NULL, &builder.result);

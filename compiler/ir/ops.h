@@ -84,7 +84,7 @@ enum { ANY_COUNT = -1 };
   X(COUNT_RECEIVER, "count_receiver", 1, NO_OPERAND, FX_ORDERED) \
   /* Threads. */ \
   X(MONITOR_ENTER, "monitor_enter", 1, NO_OPERAND, FX_CALL) \
-  X(MONITOR_EXIT, "monitor_exit", 1, NO_OPERAND, FX_CALL) \
+  X(MONITOR_EXIT, "monitor_exit", 1, NO_OPERAND, FX_CALL) /* `number` is 1 where a synchronized method returns. */ \
   X(POLL, "poll", 0, NO_OPERAND, FX_ORDERED) \
   X(CURRENT_THREAD, "current_thread", 0, NO_OPERAND, FX_PINNED) \
   /* Calls. */ \

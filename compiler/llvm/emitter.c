@@ -61,6 +61,15 @@ LLVMTypeRef method_type(const Emitter *self, const Method *method) {
   return LLVMFunctionType(self->types[ir_type_of_kind(method->result_kind)], parameters, count, false);
 }
 
+// Then a comparison with the address can take it as an immediate.
+static void mark_as_low_address(const Emitter *self, LLVMValueRef global) {
+  static const char KIND[] = "absolute_symbol";
+  LLVMMetadataRef range[] = {LLVMValueAsMetadata(int64(self, IMAGE_ADDRESS)),
+                             LLVMValueAsMetadata(int64(self, METASPACE_ADDRESS))};
+  LLVMGlobalSetMetadata(global, LLVMGetMDKindIDInContext(self->context, KIND, strlen(KIND)),
+                        LLVMMDNodeInContext2(self->context, range, 2));
+}
+
 // Even a call of the function that is being defined goes to a declaration, so LLVM learns nothing across functions.
 LLVMValueRef symbol_address(Emitter *self, const Symbol *symbol, LLVMTypeRef function_type) {
   char name[24];
@@ -76,6 +85,7 @@ LLVMValueRef symbol_address(Emitter *self, const Symbol *symbol, LLVMTypeRef fun
     LLVMSetAlignment(global, OBJECT_ALIGNMENT);
   }
   LLVMSetVisibility(global, LLVMHiddenVisibility);
+  if (symbol->kind == SYMBOL_CLASS) mark_as_low_address(self, global);
   return global;
 }
 

@@ -78,6 +78,28 @@ static Node *fold_field_offset(Function *function, Node *call) {
   return field ? ir_constant(function, TYPE_I64, field->offset) : call;
 }
 
+static Node *fold_clone(Function *function, Node *call) {
+  Node *original = call->inputs[0];
+  call->facts = original->facts;
+  if (!original->facts.exact || original->facts.class->layout != LAYOUT_PRIMITIVE_ARRAY) return call;
+  Cursor at = ir_before(function, call);
+  Node *length = IR_ADD_NODE(&at, IR_LENGTH, TYPE_I32, original);
+  Node *zero = ir_constant(function, TYPE_I32, 0);
+  Node *copy = IR_ADD_NODE(&at, IR_NEW_ARRAY, TYPE_REF, length);
+  copy->class = original->facts.class;
+  copy->facts = facts_exactly(copy->class);
+  IR_ADD_NODE(&at, IR_ARRAY_COPY, TYPE_VOID, original, zero, copy, zero, length);
+  return copy;
+}
+
+// Once the method that asks has been inlined, its caller is known.
+static Node *fold_caller_class(Function *function, Node *call) {
+  const Scope *caller = call->scope->parent;
+  return caller && !(caller->method->flags & METHOD_REFLECTIVE)
+             ? ir_object(function, symbol_of_mirror(caller->method->owner))
+             : call;
+}
+
 Node *fold_call(Function *function, Node *node) {
   if (node->op != IR_CALL) devirtualize(node);
   if (node->op != IR_CALL) return node;
@@ -92,6 +114,8 @@ Node *fold_call(Function *function, Node *node) {
       node->input_count == 3)
     return fold_field_offset(function, node);
   if (method->owner == CLASS("java/lang/Object") && strcmp(method->name, "clone") == 0)
-    node->facts = node->inputs[0]->facts;
+    return fold_clone(function, node);
+  if (method->owner == CLASS("jdk/internal/reflect/Reflection") && strcmp(method->name, "getCallerClass") == 0)
+    return fold_caller_class(function, node);
   return node;
 }

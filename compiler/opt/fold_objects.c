@@ -114,6 +114,19 @@ static Node *fold_class_query(Function *function, Node *node, Class *class) {
                          method_select(class, node->method) == node->method);
 }
 
+// Keeps a lock that would be given up and taken again with nothing in between that could throw or wait.
+static Node *coarsen_lock(Node *enter) {
+  for (Node *node = enter->previous; node; node = node->previous) {
+    // Only a synchronized method is sure to hold what it gives up.
+    if (node->op == IR_MONITOR_EXIT && node->number && ir_same_value(node->inputs[0], enter->inputs[0])) {
+      ir_remove(node);
+      return NULL;
+    }
+    if (ir_effects(node) & (FX_THROWS | FX_CLOBBERS) || node->op == IR_POLL) break;
+  }
+  return enter;
+}
+
 // A check or refinement knows at least what its input knows.
 static Node *with_input_facts(Node *node) {
   node->facts = facts_both(node->inputs[0]->facts, node->facts);
@@ -143,6 +156,7 @@ Node *fold_object_operation(Function *function, Node *node) {
     if (node->kind == 'L' && first->facts.class && class_is_array(first->facts.class))
       node->facts = facts_both(node->facts, facts_of_class(class_element(first->facts.class)));
     return node;
+  case IR_MONITOR_ENTER: return coarsen_lock(node);
   case IR_STORE_ELEMENT: settle_byte_store(function, node); return node;
   case IR_ARRAY_COPY: settle_copy(node); return node;
   case IR_LENGTH:

@@ -8,6 +8,7 @@
 #include "runtime/classfile/opcodes.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_TALLIED = 16 };
 
@@ -136,6 +137,20 @@ static unsigned guess_from_profile(const Node *call, const SiteProfile *site, co
   return taken;
 }
 
+// The line that starts with this type, or null.
+static const TextList *hinted_classes(const Class *type) {
+  VECTOR_EACH (line, &hints()->likely)
+    if (strcmp(line->items[0], type->name) == 0) return line;
+  return NULL;
+}
+
+static unsigned guess_from_hint(const Node *call, const TextList *line, Guess *guesses) {
+  unsigned count = 0;
+  for (uint32_t i = 1; i < line->count && count < MOST_GUESSES; i++)
+    count += guess_class(call, query_class_named(loader_builtin(LOADER_BOOT), line->items[i]), &guesses[count]);
+  return count;
+}
+
 unsigned guess_targets(const Function *function, Node *call, Guess guesses[MOST_GUESSES]) {
   Facts facts = ir_current(call->inputs[0])->facts;
   const Node *origin = ir_origin(call->inputs[0]);
@@ -150,7 +165,7 @@ unsigned guess_targets(const Function *function, Node *call, Guess guesses[MOST_
   uint32_t family = class_is_library(function->method->owner) ? 0 : address_map_get(&family_numbers, bound);
   if (family) return guess_from_family(call, &families.items[family - 1], guesses);
   if (site) return guess_from_profile(call, site, bound, true, guesses);
-  const char *usual = class_is_library(bound) ? map_get(&hints()->likely, bound->name) : NULL;
-  if (usual) return guess_class(call, query_class_named(loader_builtin(LOADER_BOOT), usual), guesses);
+  const TextList *usual = class_is_library(bound) ? hinted_classes(bound) : NULL;
+  if (usual) return guess_from_hint(call, usual, guesses);
   return class_is_interface(bound) ? 0 : guess_method(call, bound, guesses);
 }

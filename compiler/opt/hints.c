@@ -35,9 +35,7 @@ const Hints *hints(void) {
   HintVerb verbs[] = {{"root", &all.roots},         {"when", &all.conditional_roots},
                       {"cut", &all.cuts},           {"lift", &all.lifts},
                       {"early", &all.early},        {"fast", &all.fast},
-                      {"likely", &all.likely_lines}};
+                      {"likely", &all.likely}};
   all.text = hints_read("hints.txt", verbs, COUNT_OF(verbs));
-  VECTOR_EACH (line, &all.likely_lines)
-    for (uint32_t i = 1; i < line->count; i++) map_put(&all.likely, line->items[i], (void *)line->items[0]);
   return &all;
 }

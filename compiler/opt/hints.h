@@ -2,15 +2,13 @@
 #pragma once
 
 #include "compiler/driver/build_options.h"
-#include "runtime/base/map.h"
 
 // The words of one line, after its verb.
 typedef VECTOR(TextList) HintLines;
 
 typedef struct {
   Bytes text;
-  HintLines roots, conditional_roots, cuts, lifts, early, fast, likely_lines;
-  Map likely; // From a class's name to that of its usual subclass, or to "none".
+  HintLines roots, conditional_roots, cuts, lifts, early, fast, likely;
 } Hints;
 
 // Read on first use.

@@ -30,6 +30,7 @@ static const Budget BUDGETS[] = {
 static const Budget HOT_BUDGET = {.plain = 260, .in_loop = 260, .informed = 150, .growth = 2600};
 static const double HOT_SHARE = 2e-5;
 
+static const float HOT_RATIO = 6;
 static const float RARE_FREQUENCY = 0.07F;
 static const float LEAST_MISS_SHARE = 0.005F;
 
@@ -62,14 +63,28 @@ static bool is_trivial(const Optimizer *optimizer, const Node *call, const Templ
   return template->cost <= node_cost(call) + (optimizer->effort > EFFORT_PLAIN ? TRIVIAL_MARGIN : 0);
 }
 
+static bool passes_lambda(const Node *call) {
+  EACH_INPUT (input, call) {
+    Facts facts = ir_current(*input)->facts;
+    if (facts.exact && facts.class->flags & CLASS_GENERATED) return true;
+  }
+  return false;
+}
+
 static bool is_informed(const Node *call, const Template *template) {
   EACH_INPUT (input, call) {
     const Node *origin = ir_origin(*input);
-    Facts facts = ir_current(*input)->facts;
-    if (origin->op == IR_NEW || (facts.exact && facts.class->flags & CLASS_GENERATED)) return true;
-    if (origin->op == IR_OBJECT && origin->symbol->kind == SYMBOL_MIRROR) return true;
+    if (origin->op == IR_NEW || (origin->op == IR_OBJECT && origin->symbol->kind == SYMBOL_MIRROR)) return true;
   }
-  return template->returns_fresh;
+  return template->returns_fresh || template->function->method->flags & METHOD_CALLER_SENSITIVE || passes_lambda(call);
+}
+
+// Early rounds must leave room for the calls that later ones find in the hottest loop.
+static bool has_room(const Optimizer *optimizer, const Node *call, const Budget *budget, uint32_t cost) {
+  float frequency = call->block->frequency;
+  float share = frequency * HOT_RATIO >= optimizer->hottest ? 1 : frequency > 1 ? 0.7F : 0.4F;
+  if (frequency > 1 && cost <= budget->plain) share *= 2;
+  return (float)(optimizer->growth + cost) <= share * (float)budget->growth;
 }
 
 // Null for a call that runs too seldom to be worth any.
@@ -93,8 +108,8 @@ static float priority(const Optimizer *optimizer, const Node *call, const Templa
   bool informed = is_informed(call, template);
   uint32_t limit = (frequency > 1 ? budget->in_loop : budget->plain) + (informed ? budget->informed : 0);
   // A loop soon pays for its own call.
-  if (template->has_loop && !informed) limit /= 2;
-  if (template->cost > limit || optimizer->growth + template->cost > budget->growth) return 0;
+  if (template->has_loop && !passes_lambda(call)) limit /= 3;
+  if (template->cost > limit || !has_room(optimizer, call, budget, template->cost)) return 0;
   return frequency * (informed ? 3 : 1) / (float)(template->cost + 8);
 }
 
@@ -151,7 +166,7 @@ static bool try_guard(Function *function, Optimizer *optimizer, Node *call, Node
   for (unsigned i = 0; i < count; i++)
     pays |= priority(optimizer, call, usable_template(optimizer, call, guesses[i].target)) > 0;
   uint32_t cost = count * (node_cost(call) + 2);
-  if (!pays || optimizer->growth + cost > budget->growth) return false;
+  if (!pays || !has_room(optimizer, call, budget, cost)) return false;
   optimizer->growth += cost;
   guard_call(function, call, guesses, count, calls);
   return true;
@@ -180,7 +195,9 @@ static int by_priority(const void *left, const void *right) {
 
 bool inline_calls(Function *function, Optimizer *optimizer) {
   NodeList calls = {0};
+  optimizer->hottest = 0;
   EACH_BLOCK (block, function->blocks) {
+    if (block->frequency > optimizer->hottest) optimizer->hottest = block->frequency;
     EACH_NODE (node, block)
       if (ir_is_java_call(node)) VECTOR_PUSH(&calls, node);
   }

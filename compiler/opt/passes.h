@@ -17,6 +17,7 @@ typedef struct {
   const BuildOptions *options;
   Effort effort;
   double entry_share; // The method's entries, as a share of all that the user's profile counted. 0 without one.
+  float hottest;      // The highest frequency of any block.
   uint32_t growth;    // The cost of what was inlined so far, beyond the calls that it replaced.
   bool is_late;       // Set for the last rounds, once boxes have had their chance to vanish.
 } Optimizer;

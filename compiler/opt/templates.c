@@ -6,6 +6,7 @@
 #include "compiler/opt/outline.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { LONGEST_BYTECODE = 700, EXCEPTIONAL_DISCOUNT = 3 };
 
@@ -59,7 +60,9 @@ static Template *template_new(Method *method, const BuildOptions *options) {
   outline_throws(function);
   Template *template = must_allocate(sizeof *template);
   template->function = function;
-  template->is_forced = ir_is_intrinsic(method) || is_annotated(method, "Ljdk/internal/vm/annotation/ForceInline;");
+  template->is_forced = ir_is_intrinsic(method) ||
+                        (method->owner->flags & CLASS_GENERATED && strstr(method->owner->name, "$$Record")) ||
+                        is_annotated(method, "Ljdk/internal/vm/annotation/ForceInline;");
   measure(template);
   // What only throws is no faster for being inlined.
   if (function->blocks.items[0]->exceptional) template->cost = UINT16_MAX;

@@ -3,6 +3,7 @@
 #include "compiler/ir/profile.h"
 #include "compiler/ir/vm_queries.h"
 #include "compiler/opt/hints.h"
+#include "runtime/base/map.h"
 
 #include <string.h>
 

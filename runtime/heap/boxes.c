@@ -2,6 +2,7 @@
 #include "runtime/heap/boxes.h"
 
 #include "runtime/classfile/descriptor.h"
+#include "runtime/heap/heap.h"
 #include "runtime/interp/call.h"
 
 // Columns: kind, its descriptor, wrapper class, member of Value. The most used come first.
@@ -15,7 +16,17 @@
   X('B', "B", "java/lang/Byte", i)      \
   X('S', "S", "java/lang/Short", i)
 
+#define NEW_BOX(wrapper, type, number)                        \
+  ({                                                          \
+    Object *box_ = heap_new(CLASS(wrapper));                  \
+    FIELD_AT(type, box_, FIELD(wrapper, "value")) = (number); \
+    box_;                                                     \
+  })
+
 Object *box_value(char kind, Value value) {
+  // These are in no cache, so they need no call of valueOf.
+  if (kind == 'I' && value.i != (jbyte)value.i) return NEW_BOX("java/lang/Integer", jint, value.i);
+  if (kind == 'J' && value.j != (jbyte)value.j) return NEW_BOX("java/lang/Long", jlong, value.j);
 #define BOX(letter, descriptor, wrapper, member) \
   case letter: return call_java(METHOD(wrapper, "valueOf", "(" descriptor ")L" wrapper ";"), value.member).l;
   switch (kind) {

@@ -21,7 +21,9 @@ typedef struct {
 
 static Value call_body(const Body *body, const Value *slots) {
   LowAddress machine_code = body->method->machine_code;
-  if (machine_code) return call_compiled(machine_code, body->kinds, slots, body->result_kind);
+  if (machine_code)
+    return call_compiled_by(plan_call(body->kinds, body->result_kind), machine_code, body->kinds, slots,
+                            body->result_kind);
   Value *arguments = interpreter_reserve(body);
   memcpy(arguments, slots, body->method->argument_slots * sizeof(Value));
   return interpreter_run(body, arguments);
