@@ -4,6 +4,7 @@
 
 #include "compiler/driver/files.h"
 #include "compiler/driver/installation.h"
+#include "compiler/driver/symbol_table.h"
 #include "compiler/image/image_writer.h"
 
 #include <errno.h>
@@ -120,6 +121,7 @@ void link_binary(const BuildOptions *options, ObjectFile *file) {
   object_file_write(file, lasting_format("/proc/self/fd/%d", object));
   run_linker(options, object, binary);
   close(object);
+  symbol_table_prune(binary);
   install(binary, options->output);
   close(binary);
 }

@@ -25,6 +25,9 @@ static const struct {
 } service_clients[] = {
     {"java/security/Security", "java/security/Provider"},
     {"javax/security/sasl/Sasl", "java/security/Provider"},
+    {"javax/tools/ToolProvider", "javax/tools/JavaCompiler"},
+    {"javax.tools.ToolProvider", "javax/tools/JavaCompiler"},
+    {"getSystemDocumentationTool", "javax/tools/DocumentationTool"},
     {"PKCS11", "java/security/Provider"},
     {"javax/security/auth/login/LoginContext", "javax/security/auth/spi/LoginModule"},
 };
@@ -49,7 +52,9 @@ static void include(ModuleChoice *choice, JdkModule *module) {
   module->is_included = true;
   VECTOR_EACH (name, &module->requires) include(choice, map_get(&choice->jdk->modules_by_name, *name));
   if (strcmp(module->name, "java.base") == 0) return;
-  VECTOR_EACH (name, &module->uses) demand(choice, *name);
+  // Many libraries name a type of java.compiler, but few run a tool.
+  VECTOR_EACH (name, &module->uses)
+    if (!text_after(*name, "javax/tools/")) demand(choice, *name);
 }
 
 static bool may_be_implied(const JdkModule *module) {
