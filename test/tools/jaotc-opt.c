@@ -97,7 +97,7 @@ int main(int argument_count, char **arguments) {
   archive_open(inputs.archive);
   base_heap_build(__builtin_frame_address(0));
   profiles_load(&request.options);
-  reach_new(&inputs); // It tells the guesses of the application's classes.
+  reach_new(&(BuildOptions){0}, &inputs); // It tells the guesses of the application's classes.
   bool all_valid = true;
   VECTOR_EACH (path, &request.files) {
     FunctionList functions = ir_parse(*path, (const char *)file_contents(*path).data);
