@@ -28,6 +28,7 @@ static const struct {
     NAMED(STATUS_LOCK_MASK),
     NAMED(STATUS_UNLOCKED),
     NAMED(STATUS_THIN),
+    NAMED(STATUS_AGE_MASK),
     NAMED(LOCK_STACK_SIZE),
     {"{OBJECT_STATUS}", offsetof(Object, status)},
     {"{CLASS_MIRROR}", offsetof(Class, mirror)},
@@ -35,6 +36,9 @@ static const struct {
     {"{ALLOCATION_TOP}", offsetof(Thread, allocation_top)},
     {"{ALLOCATION_END}", offsetof(Thread, allocation_end)},
     {"{LOCK_COUNT}", offsetof(Thread, lock_count)},
+    {"{BIAS}", offsetof(Thread, bias)},
+    {"{BIAS_COUNTDOWN}", offsetof(Thread, bias_countdown)},
+    {"{BIAS_RACED}", offsetof(Thread, bias_raced)},
     {"{LOCK_STACK}", offsetof(Thread, lock_stack)},
 };
 

@@ -132,10 +132,16 @@ done:
   ret ptr addrspace(1) %array
 }
 
-; Changes the lock bits of the object's status from one value to another, if they have it. One thread needs no atomics.
-define internal i1 @change_lock(ptr addrspace(1) %object, i32 %from, i32 %to) alwaysinline {
+define internal i32 @load_status(ptr addrspace(1) %object) alwaysinline {
   %slot = getelementptr i8, ptr addrspace(1) %object, i64 {OBJECT_STATUS}
   %status = load atomic i32, ptr addrspace(1) %slot monotonic, align 4
+  ret i32 %status
+}
+
+; Changes the lock bits of the object's status from one value to another, if they have it. One thread needs no atomics.
+; With more, the slow path gets a turn at locking whenever the countdown is at zero.
+define internal i1 @change_lock(ptr addrspace(1) %object, i32 %status, i32 %from, i32 %to) alwaysinline {
+  %slot = getelementptr i8, ptr addrspace(1) %object, i64 {OBJECT_STATUS}
   %bits = and i32 %status, {STATUS_LOCK_MASK}
   %matches = icmp eq i32 %bits, %from
   br i1 %matches, label %change, label %refused, !prof !0
@@ -144,10 +150,21 @@ change:
   %changed = xor i32 %status, %difference
   %threads = load i8, ptr @multithreaded
   %is_alone = icmp eq i8 %threads, 0
-  br i1 %is_alone, label %plain, label %atomic
+  br i1 %is_alone, label %plain, label %shared
 plain:
   store i32 %changed, ptr addrspace(1) %slot
   ret i1 true
+shared:
+  %is_locking = icmp eq i32 %to, {STATUS_THIN}
+  br i1 %is_locking, label %consider, label %atomic
+consider:
+  %countdown = load i32, ptr addrspace({THREAD_SPACE}) inttoptr (i64 {BIAS_COUNTDOWN} to ptr addrspace({THREAD_SPACE}))
+  %must_wait = icmp ne i32 %countdown, 0
+  br i1 %must_wait, label %count, label %refused, !prof !0
+count:
+  %less = add i32 %countdown, -1
+  store i32 %less, ptr addrspace({THREAD_SPACE}) inttoptr (i64 {BIAS_COUNTDOWN} to ptr addrspace({THREAD_SPACE}))
+  br label %atomic
 atomic:
   %pair = cmpxchg ptr addrspace(1) %slot, i32 %status, i32 %changed seq_cst seq_cst
   %succeeded = extractvalue { i32, i1 } %pair, 1
@@ -156,27 +173,58 @@ refused:
   ret i1 false
 }
 
+define internal i1 @is_biased_here(i32 %status) alwaysinline {
+  %bias = load volatile i32, ptr addrspace({THREAD_SPACE}) inttoptr (i64 {BIAS} to ptr addrspace({THREAD_SPACE}))
+  %ageless = or i32 %status, {STATUS_AGE_MASK}
+  %matches = icmp eq i32 %ageless, %bias
+  ret i1 %matches
+}
+
+; Pushes or pops a biased lock, as bias.c does. Only the thread itself gives `bias` a value other than zero.
+define internal i1 @set_biased_count(i32 %count) alwaysinline {
+  store atomic volatile i32 %count, ptr addrspace({THREAD_SPACE}) inttoptr (i64 {LOCK_COUNT} to ptr addrspace({THREAD_SPACE})) release, align 4
+  fence syncscope("singlethread") seq_cst
+  %bias = load volatile i32, ptr addrspace({THREAD_SPACE}) inttoptr (i64 {BIAS} to ptr addrspace({THREAD_SPACE}))
+  %stands = icmp ne i32 %bias, 0
+  br i1 %stands, label %done, label %raced, !prof !0
+done:
+  ret i1 true
+raced:
+  store i8 1, ptr addrspace({THREAD_SPACE}) inttoptr (i64 {BIAS_RACED} to ptr addrspace({THREAD_SPACE}))
+  ret i1 false
+}
+
 define linkonce_odr void @lock(ptr addrspace(1) %object, i32 %site) alwaysinline {
   %count = load i32, ptr addrspace({THREAD_SPACE}) inttoptr (i64 {LOCK_COUNT} to ptr addrspace({THREAD_SPACE}))
   %has_room = icmp ult i32 %count, {LOCK_STACK_SIZE}
-  br i1 %has_room, label %try, label %slow, !prof !0
-try:
-  %locked = call i1 @change_lock(ptr addrspace(1) %object, i32 {STATUS_UNLOCKED}, i32 {STATUS_THIN})
-  br i1 %locked, label %push, label %slow, !prof !0
-push:
+  br i1 %has_room, label %look, label %slow, !prof !0
+look:
   %index = zext i32 %count to i64
   %top = getelementptr i32, ptr addrspace({THREAD_SPACE}) inttoptr (i64 {LOCK_STACK} to ptr addrspace({THREAD_SPACE})), i64 %index
   %ref = call i32 @encode(ptr addrspace(1) %object)
-  store i32 %ref, ptr addrspace({THREAD_SPACE}) %top
   %more = add i32 %count, 1
-  store i32 %more, ptr addrspace({THREAD_SPACE}) inttoptr (i64 {LOCK_COUNT} to ptr addrspace({THREAD_SPACE}))
-  ret void
+  %status = call i32 @load_status(ptr addrspace(1) %object)
+  %is_biased = call i1 @is_biased_here(i32 %status)
+  br i1 %is_biased, label %biased, label %try
+biased:
+  store i32 %ref, ptr addrspace({THREAD_SPACE}) %top
+  %entered = call i1 @set_biased_count(i32 %more)
+  br i1 %entered, label %done, label %slow, !prof !0
+try:
+  %locked = call i1 @change_lock(ptr addrspace(1) %object, i32 %status, i32 {STATUS_UNLOCKED}, i32 {STATUS_THIN})
+  br i1 %locked, label %push, label %slow, !prof !0
+push:
+  store i32 %ref, ptr addrspace({THREAD_SPACE}) %top
+  store atomic i32 %more, ptr addrspace({THREAD_SPACE}) inttoptr (i64 {LOCK_COUNT} to ptr addrspace({THREAD_SPACE})) release, align 4
+  br label %done
 slow:
   call preserve_nonecc void @compiled_monitor_enter(ptr addrspace(1) %object) [ "deopt"(i32 %site) ]
+  br label %done
+done:
   ret void
 }
 
-; The object must be on top of the lock stack, and not also just below.
+; The object must be on top of the lock stack, and a thin one not also just below.
 define linkonce_odr void @unlock(ptr addrspace(1) %object, i32 %site) alwaysinline {
   %count = load i32, ptr addrspace({THREAD_SPACE}) inttoptr (i64 {LOCK_COUNT} to ptr addrspace({THREAD_SPACE}))
   %ref = call i32 @encode(ptr addrspace(1) %object)
@@ -190,6 +238,13 @@ look:
   %is_top = icmp eq i32 %top_ref, %ref
   br i1 %is_top, label %on_top, label %slow, !prof !0
 on_top:
+  %status = call i32 @load_status(ptr addrspace(1) %object)
+  %is_biased = call i1 @is_biased_here(i32 %status)
+  br i1 %is_biased, label %biased, label %thin
+biased:
+  %left = call i1 @set_biased_count(i32 %fewer)
+  br i1 %left, label %done, label %slow, !prof !0
+thin:
   %is_only = icmp eq i32 %fewer, 0
   br i1 %is_only, label %try, label %look_below
 look_below:
@@ -198,13 +253,15 @@ look_below:
   %differs = icmp ne i32 %below_ref, %ref
   br i1 %differs, label %try, label %slow, !prof !0
 try:
-  %unlocked = call i1 @change_lock(ptr addrspace(1) %object, i32 {STATUS_THIN}, i32 {STATUS_UNLOCKED})
+  %unlocked = call i1 @change_lock(ptr addrspace(1) %object, i32 %status, i32 {STATUS_THIN}, i32 {STATUS_UNLOCKED})
   br i1 %unlocked, label %pop, label %slow, !prof !0
 pop:
   store i32 %fewer, ptr addrspace({THREAD_SPACE}) inttoptr (i64 {LOCK_COUNT} to ptr addrspace({THREAD_SPACE}))
-  ret void
+  br label %done
 slow:
   call preserve_nonecc void @compiled_monitor_exit(ptr addrspace(1) %object) [ "deopt"(i32 %site) ]
+  br label %done
+done:
   ret void
 }
 

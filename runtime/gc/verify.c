@@ -26,7 +26,8 @@ static const char *find_fault(const Object *object) {
   if (object->status & STATUS_FORWARDED) return "is forwarded";
   if (object->class < IMAGE_ADDRESS || object->class >= METASPACE_LIMIT || object->class % alignof(Class))
     return "has no class";
-  if ((object->status & STATUS_LOCK_MASK) == STATUS_LOCK_MASK) return "has an impossible lock state";
+  if ((object->status & STATUS_LOCK_MASK) == STATUS_BIASED && !(object->status >> STATUS_HASH_SHIFT))
+    return "is biased to no thread";
   size_t size = layout_size(object, object_class(object));
   if (size < sizeof(Object) || (space && size > (size_t)(space->top - (const char *)object))) return "has a wrong size";
   return NULL;

@@ -6,6 +6,7 @@
 #include "runtime/heap/strings.h"
 #include "runtime/interp/call.h"
 #include "runtime/stack/throw.h"
+#include "runtime/thread/bias.h"
 #include "runtime/vm/image.h"
 #include "runtime/vm/limits.h"
 #include "runtime/vm/options.h"
@@ -146,16 +147,28 @@ static uint32_t next_hash(Thread *thread) {
   return state >> STATUS_HASH_SHIFT;
 }
 
+static bool is_biased(uint32_t status) { return (status & STATUS_LOCK_MASK) == STATUS_BIASED; }
+
+[[gnu::noinline]] static jint assign_hash(Object *object) {
+  for (;;) {
+    uint32_t status = __atomic_load_n(&object->status, __ATOMIC_RELAXED);
+    if (is_biased(status)) {
+      bias_remove(object);
+      continue;
+    }
+    if (status >> STATUS_HASH_SHIFT) return (jint)(status >> STATUS_HASH_SHIFT);
+    uint32_t hashed = status | next_hash(current_thread) << STATUS_HASH_SHIFT;
+    if (multithreaded)
+      __atomic_compare_exchange_n(&object->status, &status, hashed, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+    else
+      object->status = hashed;
+  }
+}
+
 jint object_identity_hash(Object *object) {
   uint32_t status = __atomic_load_n(&object->status, __ATOMIC_RELAXED);
-  while (UNLIKELY(!(status >> STATUS_HASH_SHIFT))) {
-    uint32_t hashed = status | next_hash(current_thread) << STATUS_HASH_SHIFT;
-    if (!multithreaded)
-      status = object->status = hashed;
-    else if (__atomic_compare_exchange_n(&object->status, &status, hashed, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
-      status = hashed;
-  }
-  return (jint)(status >> STATUS_HASH_SHIFT);
+  return LIKELY(status >> STATUS_HASH_SHIFT && !is_biased(status)) ? (jint)(status >> STATUS_HASH_SHIFT)
+                                                                   : assign_hash(object);
 }
 
 void heap_mark_cards(const Ref *first, size_t count) {

@@ -14,6 +14,7 @@ enum {
   STATUS_UNLOCKED = 0,
   STATUS_THIN = 1,      // Held by the thread that has the object on its lock stack.
   STATUS_INFLATED = 2,  // Its monitor is in the side table.
+  STATUS_BIASED = 3,    // A thread's number stands in place of the hash: see bias.h.
   STATUS_FORWARDED = 4, // Only during a collection.
   STATUS_AGE_SHIFT = 3,
   STATUS_AGE_MASK = 15 << STATUS_AGE_SHIFT,

@@ -23,8 +23,8 @@ bool futex_wait(uint32_t *word, uint32_t value, jlong deadline) {
 
 void futex_wake(uint32_t *word, int count) { syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, count); }
 
-bool futex_spin_lock(uint32_t *word) {
-  for (int spins = 0; spins < SPIN_LIMIT; spins++) {
+bool futex_spin_lock(uint32_t *word, int tries) {
+  for (int spins = 0; spins < tries; spins++) {
     if (__atomic_load_n(word, __ATOMIC_RELAXED) == FUTEX_FREE && futex_try_lock(word)) return true;
     spin_pause();
   }

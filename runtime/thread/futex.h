@@ -31,8 +31,7 @@ static inline bool futex_try_lock(uint32_t *word) {
   return __atomic_compare_exchange_n(word, &expected, FUTEX_HELD, false, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED);
 }
 
-// Tries for a short while.
-bool futex_spin_lock(uint32_t *word);
+bool futex_spin_lock(uint32_t *word, int tries);
 void futex_lock(uint32_t *word);
 
 static inline void futex_unlock(uint32_t *word) {

@@ -1,11 +1,13 @@
-// Thin and inflated locking.
-// - An object's entries on a lock stack are adjacent. So compiled code may unlock the top entry after comparing it with
+// Thin and inflated locking. Biased locks share the lock stack.
+// - A thin lock's entries on a lock stack are adjacent. So compiled code may unlock the top entry after comparing it
+// with
 //   the one below, and entering a lock again from under another one inflates it.
 // - A contender inflates a thin lock without knowing who holds it. The holder finds out when its compare-and-swap
 //   fails, and then moves its entries from the lock stack into the monitor.
 #include "runtime/thread/monitor.h"
 
 #include "runtime/stack/throw.h"
+#include "runtime/thread/bias.h"
 #include "runtime/thread/monitor_table.h"
 #include "runtime/thread/park.h"
 #include "runtime/thread/threads.h"
@@ -51,18 +53,25 @@ static void set_owner(Monitor *monitor, Thread *thread, size_t entries) {
 // The object's monitor, which takes over any entries on this thread's lock stack.
 static Monitor *inflate(Thread *thread, Object *object) {
   Monitor *monitor = monitor_inflate(object);
-  uint32_t kept = 0;
-  for (uint32_t i = 0; i < thread->lock_count; i++)
-    if (thread->lock_stack[i] != ref_encode(object)) thread->lock_stack[kept++] = thread->lock_stack[i];
-  if (kept < thread->lock_count) set_owner(monitor, thread, thread->lock_count - kept);
-  thread->lock_count = kept;
+  uint32_t entries = lock_stack_remove(thread, object);
+  if (entries) set_owner(monitor, thread, entries);
   return monitor;
+}
+
+// Spins half as long after each failure, but always a little, so that it learns when the lock is held briefly again.
+static bool spin_for(Monitor *monitor) {
+  enum { LONGEST_SPIN = 4 * SPIN_LIMIT, MOST_FAILURES = 5 };
+  uint32_t failures = __atomic_load_n(&monitor->failed_spins, __ATOMIC_RELAXED);
+  bool taken = futex_spin_lock(&monitor->word, LONGEST_SPIN >> failures);
+  if (taken ? failures > 0 : failures < MOST_FAILURES)
+    __atomic_store_n(&monitor->failed_spins, taken ? failures - 1 : failures + 1, __ATOMIC_RELAXED);
+  return taken;
 }
 
 static void acquire(Thread *thread, Monitor *monitor, size_t entries) {
   if (!multithreaded && monitor->word == FUTEX_FREE) {
     monitor->word = FUTEX_HELD;
-  } else if (!futex_spin_lock(&monitor->word)) {
+  } else if (!futex_try_lock(&monitor->word) && !spin_for(monitor)) {
     __atomic_add_fetch(&monitor->users, 1, __ATOMIC_RELAXED);
     thread->awaited = monitor;
     thread_set_status(thread, THREAD_ENTERING_MONITOR);
@@ -125,10 +134,13 @@ void monitor_enter_unstructured(Object *object) {
 
 void monitor_enter(Object *object) {
   Thread *thread = current_thread;
+  if (UNLIKELY(thread->bias_raced) && bias_settle(thread)) return;
   // The outermost lock is the one least likely to be entered or left soon.
   if (UNLIKELY(thread->lock_count == LOCK_STACK_SIZE)) inflate(thread, ref_decode(thread->lock_stack[0]));
+  if (multithreaded && bias_enter(thread, object)) return;
   if (LIKELY(lock_thin(thread, object))) {
-    thread->lock_stack[thread->lock_count++] = ref_encode(object);
+    thread->lock_stack[thread->lock_count] = ref_encode(object);
+    __atomic_store_n(&thread->lock_count, thread->lock_count + 1, __ATOMIC_RELEASE); // A revoker may be reading.
     return;
   }
   monitor_enter_unstructured(object);
@@ -142,10 +154,13 @@ bool monitor_is_held(Object *object) {
 
 bool monitor_exit(Object *object) {
   Thread *thread = current_thread;
-  if (LIKELY(is_at_depth(thread, 0, object)) &&
-      (is_at_depth(thread, 1, object) || change_state(object, STATUS_THIN, STATUS_UNLOCKED))) {
-    thread->lock_count--;
-    return true;
+  if (UNLIKELY(thread->bias_raced) && bias_settle(thread)) return true;
+  if (LIKELY(is_at_depth(thread, 0, object))) {
+    if (thread->bias_number && bias_exit(thread, object)) return true;
+    if (is_at_depth(thread, 1, object) || change_state(object, STATUS_THIN, STATUS_UNLOCKED)) {
+      thread->lock_count--;
+      return true;
+    }
   }
   if (lock_state(object) == STATUS_UNLOCKED) return false;
   Monitor *monitor = inflate(thread, object);

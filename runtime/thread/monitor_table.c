@@ -1,5 +1,6 @@
 #include "runtime/thread/monitor_table.h"
 
+#include "runtime/heap/heap.h"
 #include "runtime/thread/futex.h"
 
 #include <stdlib.h>
@@ -27,29 +28,37 @@ static Monitor *find(const Object *object) {
   return monitor;
 }
 
-// The monitor is in the table, and as held as the thin lock, before the status leads anyone to it.
+// The monitor is in the table, and as held as the thin or biased lock, before the status leads anyone to it.
 static Monitor *create(Object *object) {
   Monitor *monitor = must_allocate(sizeof *monitor);
   monitor->object = object;
   VECTOR_PUSH(&monitors, monitor);
   insert(monitor);
-  uint32_t status = __atomic_load_n(&object->status, __ATOMIC_RELAXED);
+  uint32_t status = __atomic_load_n(&object->status, __ATOMIC_RELAXED), kept;
   do {
-    monitor->word = (status & STATUS_LOCK_MASK) == STATUS_THIN ? FUTEX_HELD : FUTEX_FREE;
-  } while (!__atomic_compare_exchange_n(&object->status, &status, (status & ~STATUS_LOCK_MASK) | STATUS_INFLATED, true,
-                                        __ATOMIC_ACQ_REL, __ATOMIC_RELAXED));
+    uint32_t state = status & STATUS_LOCK_MASK;
+    monitor->word = state == STATUS_UNLOCKED ? FUTEX_FREE : FUTEX_HELD;
+    kept = status & (state == STATUS_BIASED ? STATUS_AGE_MASK : ~STATUS_LOCK_MASK);
+  } while (!__atomic_compare_exchange_n(&object->status, &status, kept | STATUS_INFLATED, true, __ATOMIC_ACQ_REL,
+                                        __ATOMIC_RELAXED));
+  return monitor;
+}
+
+static Monitor *find_or_create(Object *object) {
+  futex_lock(&inflation_lock);
+  Monitor *monitor = find(object) ?: create(object);
+  futex_unlock(&inflation_lock);
   return monitor;
 }
 
 Monitor *monitor_inflate(Object *object) {
   Monitor *monitor = find(object);
   if (LIKELY(monitor)) return monitor;
-  futex_lock(&inflation_lock);
-  monitor = find(object);
-  if (!monitor) monitor = create(object);
-  futex_unlock(&inflation_lock);
-  return monitor;
+  if (multithreaded) object_identity_hash(object); // Ends any bias, and keeps a new one out.
+  return find_or_create(object);
 }
+
+void monitor_inflate_held(Object *object) { find_or_create(object); }
 
 void monitors_deflate(void) {
   uint32_t kept = 0;

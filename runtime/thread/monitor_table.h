@@ -18,6 +18,7 @@ typedef struct Monitor {
   uint32_t users; // Threads that are blocked on it, which keep it from being deflated.
   // Null while it is free, and also while its holder has yet to notice that its thin lock was inflated.
   Thread *owner;
+  uint32_t failed_spins; // Goes up when spinning for it was in vain, and down when it paid.
   // The rest belongs to the owner.
   size_t entries;
   Waiter *waiting;
@@ -26,6 +27,8 @@ typedef struct Monitor {
 
 // The object's monitor, made if it has none. Never collects.
 Monitor *monitor_inflate(Object *object);
+// For the revoker of a bias: makes the monitor of a biased object that is held.
+void monitor_inflate_held(Object *object);
 
 // For a collection: first free the idle monitors, then show the others' objects as roots, and at last rehash.
 void monitors_deflate(void);

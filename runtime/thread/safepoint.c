@@ -92,7 +92,7 @@ void at_safepoint(void (*operation)(void *context), void *context) {
 
 // The compiler's own threads take these locks too, and have no Thread.
 void vm_lock(VmLock *lock) {
-  if (LIKELY(futex_spin_lock(&lock->word))) return;
+  if (LIKELY(futex_spin_lock(&lock->word, SPIN_LIMIT))) return;
   if (current_thread) blocking_begin();
   futex_lock(&lock->word);
   if (current_thread) blocking_end();

@@ -6,6 +6,7 @@
 #include "runtime/interp/interpreter.h"
 #include "runtime/jni/foreign.h"
 #include "runtime/stack/throw.h"
+#include "runtime/thread/bias.h"
 #include "runtime/thread/futex.h"
 #include "runtime/thread/monitor.h"
 #include "runtime/thread/signals.h"
@@ -127,6 +128,7 @@ void thread_end_object(Object *uncaught) {
 }
 
 static void delist(Thread *thread) {
+  bias_give_up(thread);
   vm_lock(&threads_lock);
   interpreter_release(thread);
   list_remove(thread);
@@ -152,6 +154,7 @@ static void *os_thread_main(void *argument) {
 }
 
 static bool create_os_thread(Thread *thread, void (*body)(void)) {
+  bias_prepare();
   if (!multithreaded) multithreaded = true;
   thread->body = body;
   pthread_attr_t attributes;

@@ -17,7 +17,10 @@ struct Thread {
   uint32_t lock_count;
   Object *exception;               // From a throw until its handler takes it.
   Object *java_thread;             // What Thread.currentThread returns.
-  Ref lock_stack[LOCK_STACK_SIZE]; // The thin locks that it holds, innermost last, once for each entry.
+  Ref lock_stack[LOCK_STACK_SIZE]; // Its thin and biased locks, innermost last, once for each entry.
+  uint32_t bias;                   // The status of the objects that are biased to it, with all age bits set, or 0.
+  uint32_t bias_countdown;         // The thin locks that it takes before it next tries to bias one.
+  bool bias_raced;                 // Compiled code asks the slow path to call bias_settle.
 
   // Java frames stay above this. The reserve below it is for C code and for making the StackOverflowError.
   uintptr_t stack_limit;
@@ -39,6 +42,12 @@ struct Thread {
   bool daemon;
   bool has_faulted;   // See mapped_faults.h. Its request for a poll stands until it has thrown.
   bool out_of_memory; // It is making an OutOfMemoryError, and may use the heap's reserve.
+
+  // Private to bias.c.
+  uint32_t bias_number;   // Stays set until the thread notices that it was retired.
+  uint32_t bias_wait;     // The countdown after losing a number.
+  uint32_t revoked_count; // The `lock_count` that the last revoker saw.
+  jlong bias_since;
 
   // For the management beans.
   struct Monitor *awaited; // While it is blocked on a monitor, or waits on one.
