@@ -12,6 +12,11 @@ find_library(FFI libffi.a REQUIRED)
 file(GLOB handler_sources interp/ops_*.c)
 set_source_files_properties(${handler_sources} PROPERTIES COMPILE_OPTIONS -momit-leaf-frame-pointer)
 
+# Compaction counts bits for every reference. Binaries need x86-64-v2, which has the instruction.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  set_source_files_properties(gc/compact.c PROPERTIES COMPILE_OPTIONS -mpopcnt)
+endif()
+
 add_library(vm OBJECT ${vm_sources})
 target_link_libraries(vm PUBLIC ${ZLIB} ${ZSTD} ${FFI} m)
 target_include_directories(vm SYSTEM PRIVATE ${JDK_HOME}/include ${JDK_HOME}/include/linux)

@@ -28,7 +28,7 @@ static const char usage[] =
     "  --trim                Drop the JDK's code, locales and charsets that only a computed name could reach.\n"
     "  --keep A,B            Except these: 'java.util.Scanner', 'java.sql.*', 'locale:de', 'charset:Shift_JIS'.\n"
     "  --static              Link the C library in too.\n"
-    "  --gc=serial           The garbage collector.\n"
+    "  --gc=NAME             The garbage collector: parallel (the default), serial or epsilon.\n"
     "  --add-modules A,B     Resolve and include modules that the program does not name.\n"
     "  --jdk DIR             The JDK 25 to take the class library from (default: JAVA_HOME, or an installed one).\n"
     "  -v, --verbose         Report what the build does.\n"
@@ -110,9 +110,18 @@ static bool take_cpu(Parser *parser) {
 }
 
 static bool take_collector(Parser *parser) {
+  static const struct {
+    const char *name, *option;
+  } collectors[] = {
+      {"parallel", "-XX:+UseParallelGC"}, {"serial", "-XX:+UseSerialGC"}, {"epsilon", "-XX:+UseEpsilonGC"}};
   const char *name = value_of(parser, "--gc");
-  if (name && strcmp(name, "serial") != 0) build_error("there is no collector \"%s\"; --gc can be: serial", name);
-  return name;
+  if (!name) return false;
+  for (size_t i = 0; i < COUNT_OF(collectors); i++) {
+    if (strcmp(name, collectors[i].name) != 0) continue;
+    VECTOR_PUSH(&parser->options.jvm_options, collectors[i].option);
+    return true;
+  }
+  build_error("there is no collector \"%s\"; --gc can be: parallel, serial, epsilon", name);
 }
 
 // The JVM options that shape the build.

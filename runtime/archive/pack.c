@@ -2,6 +2,7 @@
 #include "runtime/archive/pack.h"
 
 #include "runtime/archive/block.h"
+#include "runtime/base/search.h"
 
 #include <pthread.h>
 #include <string.h>
@@ -40,17 +41,6 @@ static const Block *open_block(const PackHeader *pack, const PackBlock *packed) 
 
 static void close_block(const Block **) { pthread_mutex_unlock(&lock); }
 #define OPEN_BLOCK(name, pack, packed) [[gnu::cleanup(close_block)]] const Block *name = open_block(pack, packed)
-
-// The last index below `count` of which the condition holds, given that it holds of a prefix; or else 0.
-#define LAST_WHERE(index, count, condition)             \
-  ({                                                    \
-    uint32_t low_ = 0;                                  \
-    for (uint32_t high_ = (count); high_ - low_ > 1;) { \
-      uint32_t index = (low_ + high_) / 2;              \
-      *((condition) ? &low_ : &high_) = index;          \
-    }                                                   \
-    low_;                                               \
-  })
 
 static const PackBlock *block_of(const PackHeader *pack, uint32_t entry) {
   return &pack->blocks[LAST_WHERE(i, pack->block_count, pack->blocks[i].first_entry <= entry)];

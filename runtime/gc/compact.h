@@ -1,4 +1,5 @@
 // Compaction: slides every marked object to the start of the old space, in order, and leaves the young spaces empty.
 #pragma once
 
-void compact_heap(void);
+// With `leave_gaps`, the part at the start that has next to no garbage stays where it is.
+void compact_heap(bool leave_gaps);

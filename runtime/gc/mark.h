@@ -1,4 +1,4 @@
-// Marking: finds all that lives in the collected heap, and records it in the live map.
+// Marking: finds all that lives in the collected heap, and records it in the live map and the regions' starts.
 #pragma once
 
 #include "runtime/gc/spaces.h"

@@ -1,6 +1,7 @@
 #include "runtime/gc/references.h"
 
 #include "runtime/heap/layout.h"
+#include "runtime/thread/futex.h"
 #include "runtime/thread/park.h"
 #include "runtime/thread/threads.h"
 
@@ -8,6 +9,8 @@ typedef VECTOR(Object *) ReferenceList;
 
 // Soft references that are due to be cleared are among the weak ones.
 static ReferenceList weak_references, final_references, phantom_references;
+
+static uint32_t discovery_lock; // Workers discover references side by side.
 
 static Object *pending;
 static uint32_t pending_event;
@@ -39,8 +42,7 @@ static bool is_kept_softly(const Object *reference) {
 // Not null once a final reference has been found dead, after which it holds its referent for the finalizer.
 static Ref *next_slot(Object *reference) { return &FIELD_AT(Ref, reference, FIELD("java/lang/ref/Reference", "next")); }
 
-bool references_discover(Object *reference) {
-  if (!*referent_slot(reference)) return false;
+static bool discover(Object *reference) {
   switch (object_class(reference)->layout) {
   case LAYOUT_SOFT_REFERENCE:
     if (is_kept_softly(reference)) {
@@ -55,6 +57,14 @@ bool references_discover(Object *reference) {
     return true;
   default: VECTOR_PUSH(&phantom_references, reference); return true;
   }
+}
+
+bool references_discover(Object *reference) {
+  if (!*referent_slot(reference)) return false;
+  futex_lock(&discovery_lock);
+  bool taken = discover(reference);
+  futex_unlock(&discovery_lock);
+  return taken;
 }
 
 static void make_pending(Object *reference) {

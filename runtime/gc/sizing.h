@@ -10,7 +10,10 @@ void sizing_start(bool unbounded);
 
 size_t sizing_maximum(void);
 size_t sizing_committed(void);
+// The size at which the old space is next collected.
+size_t sizing_old_budget(void);
 unsigned sizing_tenuring_age(void);
+unsigned sizing_oldest_tenuring_age(void);
 
 // Whether an object of this size is allocated in the old space.
 bool sizing_is_large(size_t size);
@@ -19,8 +22,9 @@ bool sizing_old_has_room(size_t size);
 // Whether the heap is within its maximum with this many more bytes, or with `use_reserve` a little beyond it.
 bool sizing_fits(size_t size, bool use_reserve);
 
-// Reports a collection that allocation caused. Eden grows while these take too much of the time.
-void sizing_note_pause(jlong start, jlong end);
-void sizing_after_young(const AgeTable *ages);
-// `request` is the size of the allocation that waits, if that fits. `shrink` gives back all unused memory.
-void sizing_after_full(size_t request, bool shrink);
+// Reports a young collection that allocation caused. Eden grows while these take too much of the time.
+void sizing_note_pause(const Survival *survival, jlong start, jlong end);
+void sizing_after_young(const Survival *survival);
+// `used_before` is what the heap held, and `request` the size of the allocation that waits, if that fits. `shrink`
+// gives back all unused memory.
+void sizing_after_full(size_t used_before, size_t request, bool shrink);

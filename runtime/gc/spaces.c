@@ -31,7 +31,8 @@ static Space take_space(char **next, size_t size) {
 bool spaces_reserve(size_t old_size, size_t eden_size, size_t survivor_size) {
   size_t size = old_size + eden_size + 2 * survivor_size;
   size_t reference_map_size = old_size / 32 + KB, live_map_size = size / 64 + KB, destinations_size = size / 128;
-  size_t total = size + reference_map_size + live_map_size + destinations_size;
+  size_t regions_size = size / REGION_SIZE * sizeof(Ref);
+  size_t total = size + reference_map_size + live_map_size + destinations_size + regions_size;
   if (!reserve_at(HEAP_ADDRESS, total)) return false;
   if (!reserve_at(CARD_TABLE_ADDRESS, (HEAP_ADDRESS + size) >> CARD_SHIFT)) {
     munmap((void *)HEAP_ADDRESS, total);
@@ -49,18 +50,31 @@ bool spaces_reserve(size_t old_size, size_t eden_size, size_t survivor_size) {
   spaces.reference_map = take(&next, reference_map_size);
   spaces.live_map = take(&next, live_map_size);
   spaces.destinations = take(&next, destinations_size);
+  spaces.region_starts = take(&next, regions_size);
   return true;
 }
 
-Chunk space_allocate(Space *space, size_t needed, size_t wanted) {
+Chunk space_claim(Space *space, size_t needed, size_t wanted) {
   char *top = __atomic_load_n(&space->top, __ATOMIC_RELAXED);
   size_t size;
   do {
     size = MIN(wanted, (size_t)(space->limit - top));
     if (size < needed) return (Chunk){0};
   } while (!__atomic_compare_exchange_n(&space->top, &top, top + size, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED));
-  if (top < space->untouched) memset(top, 0, MIN(size, (size_t)(space->untouched - top)));
   return (Chunk){top, size};
+}
+
+Chunk space_allocate(Space *space, size_t needed, size_t wanted) {
+  Chunk chunk = space_claim(space, needed, wanted);
+  if (chunk.start && chunk.start < space->untouched)
+    memset(chunk.start, 0, MIN(chunk.size, (size_t)(space->untouched - chunk.start)));
+  return chunk;
+}
+
+void space_touch_ahead(const Space *space, Chunk claimed) {
+  char *page = (char *)align_up((uintptr_t)claimed.start, HUGE_PAGE_SIZE), *next = page + HUGE_PAGE_SIZE;
+  if (page < claimed.start + claimed.size && next >= space->untouched && next < space->limit)
+    madvise(next, HUGE_PAGE_SIZE, MADV_POPULATE_WRITE);
 }
 
 void space_truncate(Space *space, char *top) {

@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-VmOptions vm_options = {.tenuring_threshold = -1};
+VmOptions vm_options = {.tenuring_threshold = -1, .gc_time_ratio = -1};
 
 static Arena arena;
 
@@ -62,6 +62,8 @@ static const NumberOption number_options[] = {
     NUMBER("-XX:MaxMetaspaceSize=", maximum_metaspace, 0, SIZE_MAX),
     NUMBER("-XX:MaxRAM=", maximum_memory, 1, SIZE_MAX / 2),
     NUMBER("-XX:ActiveProcessorCount=", processors, 0, INT32_MAX),
+    NUMBER("-XX:ParallelGCThreads=", gc_threads, 0, 1024),
+    NUMBER("-XX:GCTimeRatio=", gc_time_ratio, 0, INT32_MAX),
     NUMBER("-XX:SurvivorRatio=", survivor_ratio, 1, INT32_MAX),
     NUMBER("-XX:MaxTenuringThreshold=", tenuring_threshold, 0, 16),
     NUMBER("-XX:CollectEvery=", collect_every, 0, INT32_MAX),
@@ -164,7 +166,7 @@ static const char assertion_options[] = "-[ed]a -[ed]a:* -[ed]sa -enableassertio
 static const char harmless_options[] =
     "-server -client -Xcomp -Xbatch -Xshare:* -Xverify:* -noverify -Xnoclassgc -Xcheck:jni "
     "-XX:?Use* -XX:?Unlock*VMOptions -XX:?IgnoreUnrecognizedVMOptions -XX:*Tiered* -XX:*Compil* -XX:*CodeCache* "
-    "-XX:*Inline* -XX:*Shared* -XX:*AOT* -XX:*G1* -XX:*GCThreads=* -XX:MaxGCPauseMillis=* -XX:GCTimeRatio=* "
+    "-XX:*Inline* -XX:*Shared* -XX:*AOT* -XX:*G1* -XX:*GCThreads=* -XX:MaxGCPauseMillis=* "
     "-XX:*HeapFreeRatio=* -XX:MetaspaceSize=* -XX:?AlwaysPreTouch -XX:?ParallelRefProcEnabled -XX:?PerfDisable* "
     "-XX:-HeapDumpOnOutOfMemoryError -XX:SoftMaxHeapSize=* "
     "-XX:?Optimize* -XX:?DoEscapeAnalysis -XX:?ExplicitGCInvokesConcurrent -XX:?Z* -XX:Z* -XX:*Shenandoah* "
@@ -202,13 +204,30 @@ static bool set_switch(VmOptions *options, const char *option) {
   return false;
 }
 
+static bool set_gc_log(VmOptions *options, const char *option) {
+  if (!matches_any("-verbose:gc -Xlog:gc -Xlog:gc[*:=,+]* -Xloggc:?* -XX:+PrintGC -XX:+PrintGCDetails "
+                   "-XX:+PrintTenuringDistribution ",
+                   option))
+    return false;
+  options->log_gc = true;
+  options->log_gc_details |= matches_any("-Xlog:gc[*]* -Xlog:*gc+heap* -XX:+PrintGCDetails ", option);
+  options->log_gc_ages |= matches_any("-Xlog:*gc+age* -Xlog:gc[*]=trace* -XX:+PrintTenuringDistribution ", option);
+  const char *output = after(option, "-Xlog") ? strchr(option + strlen("-Xlog:"), ':') : NULL;
+  if (output) options->gc_log = output + 1;
+  return true;
+}
+
 static bool set_flag(VmOptions *options, const char *option) {
   if (matches_any("-Xint -Xmixed ", option))
     options->interpret_all = strcmp(option, "-Xint") == 0;
   else if (matches_any("-XX:ActiveProcessorCount=-1 ", option))
     options->processors = 0;
-  else if (matches_any("-verbose:gc -Xlog:gc -Xlog:gc[*:=,]* -XX:+PrintGC -XX:+PrintGCDetails ", option))
-    options->log_gc = true;
+  else if (matches_any("-XX:+UseSerialGC -XX:-UseParallelGC ", option))
+    options->collector = COLLECTOR_SERIAL;
+  else if (matches_any("-XX:+UseParallelGC ", option))
+    options->collector = COLLECTOR_PARALLEL;
+  else if (matches_any("-XX:+UseEpsilonGC ", option))
+    options->collector = COLLECTOR_EPSILON;
   else if (matches_any("-verbose:class -Xlog:class+load* ", option))
     options->log_classes = true;
   else if (matches_any("-Xlog:disable ", option))
@@ -237,7 +256,7 @@ const char *options_apply(VmOptions *options, const char *option) {
   VECTOR_PUSH(&options->arguments, option);
   const char *value;
   if ((value = after(option, "-D"))) return define_property(options, value);
-  if (set_switch(options, option) || set_flag(options, option)) return NULL;
+  if (set_switch(options, option) || set_gc_log(options, option) || set_flag(options, option)) return NULL;
   for (size_t i = 0; i < COUNT_OF(percent_options); i++)
     if ((value = after(option, percent_options[i].name))) return set_percent(options, &percent_options[i], value);
   for (size_t i = 0; i < COUNT_OF(number_options); i++)

@@ -3,6 +3,8 @@
 
 #include "runtime/base/base.h"
 
+typedef enum { COLLECTOR_PARALLEL, COLLECTOR_SERIAL, COLLECTOR_EPSILON } CollectorKind;
+
 typedef struct {
   // Sizes are in bytes. 0 leaves the choice to the part that reads it.
   size_t initial_heap, maximum_heap, young_size, thread_stack;
@@ -10,12 +12,16 @@ typedef struct {
   size_t maximum_memory;                            // -XX:MaxRAM, in place of the machine's or the container's.
   double maximum_share, small_share, initial_share; // Of that, in percent: -XX:{Max,Min,Initial}RAMPercentage.
   uint32_t processors;
+  CollectorKind collector;
+  uint32_t gc_threads;
+  int32_t gc_time_ratio; // Or -1.
   uint32_t survivor_ratio;
   int32_t tenuring_threshold; // Or -1.
   uint32_t collect_every;     // -XX:CollectEvery=N forces a collection at every Nth allocation.
   bool verify_heap;           // -XX:+VerifyHeap checks the heap around each collection.
   bool print_interpreted;     // -XX:+PrintInterpreted reports at exit how much each method was interpreted.
-  bool log_gc, log_classes, enable_preview;
+  const char *gc_log;         // What follows the tags of -Xlog: the output, then perhaps a colon and more. Or null.
+  bool log_gc, log_gc_details, log_gc_ages, log_classes, enable_preview;
   bool ignore_container, ignore_explicit_gc, exit_on_out_of_memory, crash_on_out_of_memory;
   bool interpret_all; // -Xint: a binary boots from its archive, and uses neither its image nor its machine code.
   VECTOR(const char *) properties; // "key=value", in order; a later one wins. Options such as --add-opens become these.

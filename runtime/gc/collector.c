@@ -1,6 +1,8 @@
-// The serial collector: one thread stops the others, and either evacuates the young spaces or compacts the whole heap.
+// Decides when to collect. One thread stops the others, and either evacuates the young spaces or compacts the whole
+// heap. The serial and the parallel collector differ only in whether workers help it, and epsilon never collects.
 #include "runtime/base/clock.h"
 #include "runtime/gc/compact.h"
+#include "runtime/gc/log.h"
 #include "runtime/gc/mark.h"
 #include "runtime/gc/references.h"
 #include "runtime/gc/sizing.h"
@@ -13,11 +15,14 @@
 #include "runtime/vm/options.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <sys/param.h>
-#include <unistd.h>
 
 typedef enum { CAUSE_ALLOCATION, CAUSE_LAST_RESORT, CAUSE_REQUEST, CAUSE_STRESS } Cause;
+
+static const char *const cause_names[] = {[CAUSE_ALLOCATION] = "Allocation Failure",
+                                          [CAUSE_LAST_RESORT] = "Allocation Failure",
+                                          [CAUSE_REQUEST] = "System.gc()",
+                                          [CAUSE_STRESS] = "CollectEvery"};
 
 typedef struct {
   Cause cause;
@@ -31,18 +36,17 @@ enum { SOFT_MILLIS_PER_FREE_MB = 1000, STRESS_COLLECTIONS_PER_FULL = 8 };
 static VmLock heap_lock;
 static bool never_collect;
 static unsigned collection_count;
-static jlong start_time;
 HeapHistory heap_history;
 
 void heap_never_collect(void) { never_collect = true; }
 
 void heap_start(void) {
-  if (vm_options.log_gc) start_time = monotonic_nanos();
   sizing_start(never_collect);
-}
-
-static size_t used_bytes(void) {
-  return space_used(&spaces.old) + space_used(&spaces.survivors) + space_used(&spaces.eden);
+  if (vm_options.collector == COLLECTOR_EPSILON) {
+    never_collect = true;
+    spaces.eden.limit = spaces.eden.start;
+  }
+  if (vm_options.log_gc) log_start();
 }
 
 // For a program that has shown that it allocates a lot. The spaces that may stay small begin with small pages.
@@ -56,36 +60,28 @@ static void use_huge_pages(void) {
   space_use_huge_pages(&spaces.spare, HUGE_PAGE_SIZE);
 }
 
-static void log_collection(const Collection *collection, size_t used_before, jlong start) {
-  static const char *const causes[] = {[CAUSE_ALLOCATION] = "Allocation Failure",
-                                       [CAUSE_LAST_RESORT] = "Allocation Failure",
-                                       [CAUSE_REQUEST] = "System.gc()",
-                                       [CAUSE_STRESS] = "CollectEvery"};
-  jlong end = monotonic_nanos();
-  dprintf(STDOUT_FILENO, "[%.3fs][info][gc] GC(%u) Pause %s (%s) %zuM->%zuM(%zuM) %.3fms\n",
-          (double)(end - start_time) / NANOS_PER_SECOND, collection_count, collection->full ? "Full" : "Young",
-          causes[collection->cause], used_before / MB, used_bytes() / MB, sizing_committed() / MB,
-          (double)(end - start) / NANOS_PER_MILLI);
-}
-
-static void collect_young(const Collection *collection, jlong start) {
+static void collect_young(const Collection *collection) {
+  jlong start = monotonic_nanos();
   references_begin(KEEP_SOFT_REFERENCES);
-  AgeTable ages = evacuate_young(sizing_tenuring_age());
-  if (collection->cause == CAUSE_ALLOCATION) sizing_note_pause(start, monotonic_nanos());
-  sizing_after_young(&ages);
+  Survival survival = evacuate_young(sizing_tenuring_age());
+  if (collection->cause == CAUSE_ALLOCATION) sizing_note_pause(&survival, start, monotonic_nanos());
+  sizing_after_young(&survival);
+  if (vm_options.log_gc && vm_options.log_gc_ages) log_ages(&survival);
 }
 
-static void collect_all(const Collection *collection, jlong start) {
+static void collect_all(const Collection *collection) {
   static size_t last_live;
   size_t free_mb = (sizing_maximum() - MIN(last_live, sizing_maximum())) / MB;
   references_begin(collection->cause == CAUSE_LAST_RESORT ? CLEAR_SOFT_REFERENCES
                                                           : (jlong)free_mb * SOFT_MILLIS_PER_FREE_MB);
+  size_t used_before = spaces_used();
   mark_heap();
-  compact_heap();
+  // Gaps would count against a heap that is nearly full, and a request is for all the memory back.
+  bool is_roomy = spaces_used() + collection->request < sizing_maximum() / 4 * 3;
+  compact_heap(is_roomy && (collection->cause == CAUSE_ALLOCATION || collection->cause == CAUSE_STRESS));
   last_live = space_used(&spaces.old);
-  if (collection->cause == CAUSE_ALLOCATION) sizing_note_pause(start, monotonic_nanos());
   bool fits = sizing_fits(collection->request, current_thread->out_of_memory);
-  sizing_after_full(fits ? collection->request : 0, collection->cause == CAUSE_REQUEST);
+  sizing_after_full(used_before, fits ? collection->request : 0, collection->cause == CAUSE_REQUEST);
 }
 
 static HeapUsage usage_of(size_t used) {
@@ -96,7 +92,7 @@ static HeapUsage usage_of(size_t used) {
 static void record_collection(const Collection *collection, HeapUsage before, jlong start) {
   CollectionTotals *totals = &heap_history.collections[collection->full];
   jlong end = monotonic_nanos();
-  heap_history.after_last = usage_of(used_bytes());
+  heap_history.after_last = usage_of(spaces_used());
   *totals = (CollectionTotals){totals->count + 1,       totals->nanos + end - start,       start, end, before,
                                heap_history.after_last, collection->cause == CAUSE_REQUEST};
   if (before.used > heap_history.peak.used) heap_history.peak = before;
@@ -106,7 +102,8 @@ static void record_collection(const Collection *collection, HeapUsage before, jl
 static void collect_at_safepoint(void *context) {
   const Collection *collection = context;
   jlong start = monotonic_nanos();
-  HeapUsage before = usage_of(used_bytes());
+  HeapUsage before = usage_of(spaces_used());
+  if (vm_options.log_gc) log_begin_collection(collection_count, collection->full, cause_names[collection->cause]);
   if (vm_options.verify_heap) verify_heap("before a collection");
   if (collection->cause == CAUSE_ALLOCATION) use_huge_pages();
   for (Thread *thread = all_threads; thread; thread = thread->next) {
@@ -114,11 +111,14 @@ static void collect_at_safepoint(void *context) {
     thread->buffer_size /= 4;
   }
   monitors_deflate();
-  (collection->full ? collect_all : collect_young)(collection, start);
+  if (collection->full)
+    collect_all(collection);
+  else
+    collect_young(collection);
   monitors_rehash();
   if (vm_options.verify_heap) verify_heap("after a collection");
   references_end();
-  if (vm_options.log_gc) log_collection(collection, before.used, start);
+  if (vm_options.log_gc) log_end_collection();
   record_collection(collection, before, start);
   collection_count++;
 }
@@ -153,9 +153,14 @@ static Chunk allocate_after_full(size_t needed, size_t wanted) {
   return chunk.start ? chunk : allocate_old(needed);
 }
 
+static Chunk allocate_for_ever(size_t size) {
+  if (space_used(&spaces.old) > HUGE_PAGE_SIZE) use_huge_pages();
+  return sizing_fits(size, current_thread->out_of_memory) ? allocate_old(size) : (Chunk){0};
+}
+
 static Chunk allocate_or_collect(size_t needed, size_t wanted) {
   SCOPED_LOCK(&heap_lock);
-  if (never_collect) return allocate_old(wanted);
+  if (never_collect) return allocate_for_ever(wanted);
   Chunk chunk = allocate_within_budget(needed, wanted);
   while (!chunk.start && !sizing_is_large(needed) && sizing_old_has_room(0)) {
     collect(CAUSE_ALLOCATION, false, needed);
@@ -192,5 +197,5 @@ size_t heap_maximum(void) {
 
 HeapUsage heap_usage(void) {
   SCOPED_LOCK(&heap_lock);
-  return usage_of(used_bytes() - (current_thread->allocation_end - current_thread->allocation_top));
+  return usage_of(spaces_used() - (current_thread->allocation_end - current_thread->allocation_top));
 }
