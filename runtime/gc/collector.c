@@ -44,6 +44,7 @@ void heap_start(void) {
   sizing_start(never_collect);
   if (vm_options.collector == COLLECTOR_EPSILON) {
     never_collect = true;
+    vm_options.exit_on_out_of_memory = true; // No handler could free anything.
     spaces.eden.limit = spaces.eden.start;
   }
   if (vm_options.log_gc) log_start();

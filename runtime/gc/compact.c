@@ -162,7 +162,8 @@ void compact_heap(bool leave_gaps) {
   pieces.count = 0;
 
   mark_clear();
-  table_clear(spaces.destinations, &spaces.destinations[live_index(spaces.old.top) / 64]);
+  if (heap_offset(top) < space_used(&spaces.old) / 2) // Gives its pages back.
+    table_clear(spaces.destinations, &spaces.destinations[live_index(spaces.old.top) / 64]);
   space_truncate(&spaces.old, top);
   space_truncate(&spaces.survivors, spaces.survivors.start);
   space_truncate(&spaces.eden, spaces.eden.start);

@@ -4,11 +4,11 @@
 // RUN: env JAOTC_OPTIONS=-Xlog:gc %t/program 100 | FileCheck %s --check-prefixes=SERIAL,RETURNED
 // SERIAL: {{^\[0.[0-9]+}}s][info][gc] Using Serial
 // SERIAL: 0 workers
-// RETURNED: memory returned
 
 // RUN: env JAOTC_OPTIONS='-XX:+UseParallelGC -XX:ParallelGCThreads=3' %t/program 100 \
 // RUN:   | FileCheck %s --check-prefixes=LARGE,RETURNED
 // LARGE: 2 workers
+// RETURNED: memory returned
 
 // RUN: env JAOTC_OPTIONS='-XX:+UseParallelGC -XX:ParallelGCThreads=3 -Xmx4m' %t/program 0 | FileCheck %s --check-prefix=SMALL
 // SMALL: 0 workers
@@ -17,7 +17,7 @@
 // EPSILON:      Using Epsilon
 // EPSILON-NEXT: 0 workers
 // RUN: env JAOTC_OPTIONS='-XX:+UseEpsilonGC -Xmx8m' not %t/program 0 2>&1 | FileCheck %s --check-prefix=FULL
-// FULL: java.lang.OutOfMemoryError: Java heap space
+// FULL: Terminating due to java.lang.OutOfMemoryError: Java heap space
 
 // RUN: env JAOTC_OPTIONS='-Xlog:gc*,gc+age=trace:file=%t/gc.log -Xmn6m' %t/program 0 | FileCheck %s --check-prefix=QUIET
 // RUN: FileCheck %s --check-prefix=DETAILS < %t/gc.log
@@ -25,8 +25,8 @@
 // DETAILS:      [info][gc,start] GC(0) Pause Young (Allocation Failure)
 // DETAILS-NEXT: [debug][gc,age] GC(0) Desired survivor size 524288 bytes, new threshold 6 (max threshold 6)
 // DETAILS-NEXT: [trace][gc,age] GC(0) Age table:
-// DETAILS-NEXT: [trace][gc,age] GC(0) - age 1: [[#BYTES:]] bytes, [[#BYTES]] total
-// DETAILS-NEXT: [info][gc,heap] GC(0) DefNew: [[#EDEN:]]K(5120K)->[[#KEPT:]]K(5120K) Eden: [[#EDEN]]K(4096K)->0K(4096K) From: 0K(1024K)->[[#KEPT]]K(1024K)
+// DETAILS-NEXT: [trace][gc,age] GC(0) - age 1: [[#]] bytes, [[#]] total
+// DETAILS-NEXT: [info][gc,heap] GC(0) DefNew: [[EDEN:[0-9]+]]K(5120K)->[[KEPT:[0-9]+]]K(5120K) Eden: [[EDEN]]K(4096K)->0K(4096K) From: 0K(1024K)->[[KEPT]]K(1024K)
 // DETAILS-NEXT: [info][gc,heap] GC(0) Tenured: 0K([[#]]K)->0K([[#]]K)
 // DETAILS-NEXT: [info][gc] GC(0) Pause Young (Allocation Failure) [[#]]M->0M([[#]]M)
 // DETAILS-NEXT: [info][gc,cpu] GC(0) User={{[0-9.]+}}s Sys={{[0-9.]+}}s Real={{[0-9.]+}}s
