@@ -18,7 +18,7 @@
 #include <string.h>
 
 // In a small binary, the library is compiled only this many calls deep, from the application or the boot.
-enum { SMALL_BINARY_DEPTH = 5 };
+enum { SMALL_BINARY_DEPTH = 4, FEW_LIBRARY_CALLS = 24, NO_DEPTH_LIMIT = INT32_MAX };
 
 typedef VECTOR(Method *) MethodList;
 
@@ -38,6 +38,9 @@ struct Reach {
   AddressMap seen, dispatched, type_numbers; // The first two hold one more than the depth of the call.
   uint32_t depth, depth_limit;               // Of the calls that are being followed.
   VECTOR(Type *) types;
+  AddressMap unit_numbers; // Plus one.
+  VECTOR(const Unit *) units;
+  VECTOR(const Unit *) nearer_units; // Those to follow again.
   MethodList methods;
   uint32_t next;
   Cut *cuts;
@@ -73,12 +76,21 @@ static bool is_early(const Method *method) {
   return false;
 }
 
+// Whether the call in hand can lead further than earlier ones of the same method, which `known` tells of.
+static bool is_nearer(const Reach *reach, uint32_t known) {
+  return !known || (reach->depth_limit != NO_DEPTH_LIMIT && reach->depth + 1 < known);
+}
+
 static void reach_call(Reach *reach, Method *method) {
-  if (!method || method->access & ACC_ABSTRACT || address_map_get(&reach->seen, method)) return;
+  if (!method || method->access & ACC_ABSTRACT) return;
+  uint32_t known = address_map_get(&reach->seen, method);
+  if (!is_nearer(reach, known)) return;
   uint32_t depth = class_is_library(method->owner) ? reach->depth : 0;
-  if (depth > reach->depth_limit && !is_early(method)) return;
+  if (!known && depth > reach->depth_limit && !is_early(method)) return;
   address_map_put(&reach->seen, method, depth + 1);
-  admit(reach, method);
+  uint32_t followed = address_map_get(&reach->unit_numbers, method);
+  if (!known) admit(reach, method);
+  if (followed) VECTOR_PUSH(&reach->nearer_units, reach->units.items[followed - 1]);
 }
 
 static void admit_again(Reach *reach, Cut *cut) {
@@ -113,7 +125,7 @@ static void lift_cuts(Reach *reach, const Method *called) {
 
 static void reach_dispatch(Reach *reach, Method *method) {
   uint32_t known = address_map_get(&reach->dispatched, method);
-  if (known && (known - 1 <= reach->depth_limit || known - 1 <= reach->depth)) return;
+  if (!is_nearer(reach, known)) return;
   address_map_put(&reach->dispatched, method, reach->depth + 1);
   Type *type = type_of(reach, method->owner);
   if (!known) VECTOR_PUSH(&type->dispatched, method);
@@ -208,7 +220,7 @@ static void follow_edge(Reach *reach, const Unit *unit, const Edge *edge) {
   }
 }
 
-void reach_follow(Reach *reach, const Unit *unit) {
+static void follow(Reach *reach, const Unit *unit) {
   bool is_application = !class_is_library(unit->method->owner);
   reach->depth = address_map_get(&reach->seen, unit->method);
   meet_conditions(reach, unit->method);
@@ -222,7 +234,14 @@ void reach_follow(Reach *reach, const Unit *unit) {
   reach->depth = 0;
 }
 
+void reach_follow(Reach *reach, const Unit *unit) {
+  VECTOR_PUSH(&reach->units, unit);
+  address_map_put(&reach->unit_numbers, unit->method, reach->units.count);
+  follow(reach, unit);
+}
+
 Method *reach_next(Reach *reach) {
+  while (reach->nearer_units.count) follow(reach, reach->nearer_units.items[--reach->nearer_units.count]);
   return reach->next < reach->methods.count ? reach->methods.items[reach->next++] : NULL;
 }
 
@@ -259,7 +278,7 @@ static void reach_profiled(Method *method, void *context) {
 static uint32_t depth_limit(const BuildOptions *options, const Inputs *inputs) {
   if (wants_small_binary(options)) return SMALL_BINARY_DEPTH;
   Survey survey = survey_application(options, inputs);
-  return survey.is_sealed ? SMALL_BINARY_DEPTH + survey.library_calls : UINT32_MAX;
+  return survey.is_sealed && survey.library_calls <= FEW_LIBRARY_CALLS ? SMALL_BINARY_DEPTH + survey.library_calls : NO_DEPTH_LIMIT;
 }
 
 Reach *reach_new(const BuildOptions *options, const Inputs *inputs) {

@@ -44,6 +44,14 @@ static void need_providers(Needs *needs, const char *service) {
   }
 }
 
+static bool makes_instances(const ClassFile *file) {
+  for (uint16_t i = 1; i < file->constant_count; i++)
+    if (file->constants[i].tag == CONSTANT_METHOD && strcmp(constant_name(file, i), "newInstance") == 0) return true;
+  return false;
+}
+
+static bool is_in_application(const Scan *scan) { return !needs_part(scan->needs, scan->file->name)->entry; }
+
 static void scan_class_value(Scan *scan, const char *name) {
   Part *class = need_class(scan->needs, name);
   if (!class) return;
@@ -52,13 +60,25 @@ static void scan_class_value(Scan *scan, const char *name) {
   need_initialized(scan->needs, class);
   if (class->file->access & ACC_ENUM) need_instance(scan->needs, class);
   need_providers(scan->needs, name);
-  if (!needs_part(scan->needs, scan->file->name)->entry) need_inspected(scan->needs, class);
+  if (is_in_application(scan)) need_inspected(scan->needs, class);
+  if (makes_instances(scan->file)) need_by_name(scan->needs, class);
+}
+
+// The library holds many URLs that it never opens.
+static void scan_scheme(Scan *scan, const char *text) {
+  int length = (int)strspn(text, "abcdefghijklmnopqrstuvwxyz");
+  if (!length || (text[length] && text[length] != ':') || !is_in_application(scan)) return;
+  const char *handler = arena_format(&scan->needs->arena, "sun/net/www/protocol/%.*s/Handler", length, text);
+  need_by_name(scan->needs, needs_part(scan->needs, handler));
 }
 
 static void scan_string(Scan *scan, const char *text) {
   Needs *needs = scan->needs;
-  char name[128];
-  if (strlen(text) >= sizeof name || strchr(text, ' ')) return;
+  enum { LONGEST_NAME = 128 };
+  static const char bundle_suffix[] = ".properties" RESOURCE_KEY_SUFFIX;
+  char name[LONGEST_NAME + sizeof bundle_suffix];
+  scan_scheme(scan, text);
+  if (strlen(text) > LONGEST_NAME || strchr(text, ' ')) return;
   VECTOR_PUSH(&scan->strings, text);
   need_part(needs, map_get(&needs->resources_by_file_name, strrchr(text, '/') ? strrchr(text, '/') + 1 : text));
   if (!strchr(text, '.')) return;
@@ -66,6 +86,8 @@ static void scan_string(Scan *scan, const char *text) {
   Part *class = needs_part(needs, name);
   need_by_name(needs, class);
   if (class && class->file) VECTOR_PUSH(&scan->classes, class);
+  memcpy(name + strlen(name), bundle_suffix, sizeof bundle_suffix);
+  need_part(needs, needs_part(needs, name));
 }
 
 static void scan_constant(Scan *scan, uint16_t index);
