@@ -19,7 +19,8 @@ static bool is_worth_keeping(const Elf64_Sym *symbol, const char *name) {
 }
 
 // Appends the symbols that stay, and returns how many of those are local.
-static uint32_t copy_symbols(Buffer *tail, Buffer *names, const Elf64_Sym *symbols, size_t count, const char *old_names) {
+static uint32_t copy_symbols(Buffer *tail, Buffer *names, const Elf64_Sym *symbols, size_t count,
+                             const char *old_names) {
   Map offsets = {0};
   uint32_t local_count = 1;
   buffer_append(tail, NULL, sizeof *symbols);
@@ -28,7 +29,8 @@ static uint32_t copy_symbols(Buffer *tail, Buffer *names, const Elf64_Sym *symbo
     Elf64_Sym symbol = symbols[i];
     const char *name = old_names + symbol.st_name;
     if (!is_worth_keeping(&symbol, name)) continue;
-    if (!map_get(&offsets, name)) map_put(&offsets, name, (void *)(uintptr_t)buffer_append(names, name, strlen(name) + 1));
+    if (!map_get(&offsets, name))
+      map_put(&offsets, name, (void *)(uintptr_t)buffer_append(names, name, strlen(name) + 1));
     symbol.st_name = (uintptr_t)map_get(&offsets, name);
     buffer_append(tail, &symbol, sizeof symbol);
     local_count += ELF64_ST_BIND(symbol.st_info) == STB_LOCAL;

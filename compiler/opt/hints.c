@@ -32,9 +32,9 @@ Bytes hints_read(const char *file, const HintVerb *verbs, size_t verb_count) {
 const Hints *hints(void) {
   static Hints all;
   if (all.text.data) return &all;
-  HintVerb verbs[] = {{"root", &all.roots},         {"when", &all.conditional_roots},
-                      {"cut", &all.cuts},           {"lift", &all.lifts},
-                      {"early", &all.early},        {"fast", &all.fast},
+  HintVerb verbs[] = {{"root", &all.roots},   {"when", &all.conditional_roots},
+                      {"cut", &all.cuts},     {"lift", &all.lifts},
+                      {"early", &all.early},  {"fast", &all.fast},
                       {"likely", &all.likely}};
   all.text = hints_read("hints.txt", verbs, COUNT_OF(verbs));
   return &all;

@@ -278,7 +278,8 @@ static void reach_profiled(Method *method, void *context) {
 static uint32_t depth_limit(const BuildOptions *options, const Inputs *inputs) {
   if (wants_small_binary(options)) return SMALL_BINARY_DEPTH;
   Survey survey = survey_application(options, inputs);
-  return survey.is_sealed && survey.library_calls <= FEW_LIBRARY_CALLS ? SMALL_BINARY_DEPTH + survey.library_calls : NO_DEPTH_LIMIT;
+  return survey.is_sealed && survey.library_calls <= FEW_LIBRARY_CALLS ? SMALL_BINARY_DEPTH + survey.library_calls
+                                                                       : NO_DEPTH_LIMIT;
 }
 
 Reach *reach_new(const BuildOptions *options, const Inputs *inputs) {

@@ -13,7 +13,7 @@ typedef struct Part {
   const ClassFile *file;  // Once a class is present.
   bool *keeps_code;       // By method.
   bool is_present, is_initialized, is_instantiated, is_inspected, is_whole;
-  bool is_preinitialized; // In the image.
+  bool is_preinitialized;          // In the image.
   bool is_uncut;                   // The user asked for it.
   VECTOR(struct Part *) instances; // The instantiated classes among it and its subtypes.
   VECTOR(const MemberInfo *) dispatched;

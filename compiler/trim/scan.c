@@ -46,7 +46,9 @@ static void need_providers(Needs *needs, const char *service) {
 
 static bool makes_instances(const ClassFile *file) {
   for (uint16_t i = 1; i < file->constant_count; i++)
-    if (file->constants[i].tag == CONSTANT_METHOD && strcmp(constant_name(file, i), "newInstance") == 0) return true;
+    if (file->constants[i].tag == CONSTANT_METHOD &&
+        (strcmp(constant_name(file, i), "newInstance") == 0 || text_ends_with(constant_name(file, i), "Constructor")))
+      return true;
   return false;
 }
 
