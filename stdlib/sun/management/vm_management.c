@@ -44,7 +44,10 @@ NATIVE("sun/management/ClassLoadingImpl", "setVerboseClass", "(Z)V", set_logs_cl
 NATIVE(VM, "getVerboseGC", "()Z", logs_gc, NATIVE_LEAF);
 NATIVE("sun/management/MemoryImpl", "setVerboseGC", "(Z)V", set_logs_gc, NATIVE_LEAF);
 
-static void count_class(Class *class, void *count) { *(jlong *)count += !class->primitive && !class_is_array(class); }
+// Beans are polled, so this does not look for the classes that compiled code has used without a trace.
+static void count_class(Class *class, void *count) {
+  *(jlong *)count += !class->primitive && !class_is_array(class) && !(class->flags & CLASS_UNSEEN);
+}
 
 static jlong total_class_count(Object *) {
   jlong count = unloaded_class_count;
