@@ -3,6 +3,7 @@
 #include "compiler/driver/jar_checks.h"
 #include "compiler/driver/link.h"
 #include "compiler/image/base_heap.h"
+#include "compiler/llvm/target.h"
 #include "compiler/reach/program.h"
 #include "compiler/trim/trim.h"
 #include "runtime/archive/pack.h"
@@ -48,6 +49,8 @@ static void write_archive(ObjectFile *file, Bytes archive) {
 
 void build(const BuildOptions *options) {
   Stopwatch stopwatch = {options->verbose, monotonic_nanos()};
+  target_choose(options);
+  link_check_target(options);
   Inputs inputs = inputs_read(options);
   link_check_output(options);
   archive_open(inputs.archive);

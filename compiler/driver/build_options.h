@@ -16,8 +16,9 @@ typedef struct {
   const char *jdk;
   TextList jvm_options; // They become the binary's defaults.
   TextList add_modules, limit_modules;
-  char optimization; // '0' to '3', or 's'.
-  const char *cpu;   // -march, or null.
+  char optimization;            // '0' to '3', or 's'.
+  const char *cpu, *core;       // -march and -mcpu, or null.
+  const char *target, *sysroot; // Or null.
   bool trim;
   TextList keep; // What --trim must not drop.
   unsigned jobs;

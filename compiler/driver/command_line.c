@@ -23,6 +23,9 @@ static const char usage[] =
     "  -O0 ... -O3, -Os      How hard to optimise (default: -O2).\n"
     "  -j N                  Compile on N threads (default: one for each processor).\n"
     "  -march=CPU            x86-64-v2, -v3, -v4 or native (default: any from v2, using v3 where it pays).\n"
+    "  --target TRIPLE       aarch64-linux-gnu, riscv64-linux-gnu or x86_64-linux-gnu (default: this machine).\n"
+    "  -mcpu=CORE            With --target: a core such as cortex-a76. There -march is as armv8.2-a or rva22u64.\n"
+    "  --sysroot DIR         Link against the C library in this copy of a board's root folder.\n"
     "  --pgo-instrument      Make an executable that writes default.jprof when it exits.\n"
     "  --pgo=FILE            Optimise by such a profile. Several may be given.\n"
     "  --trim                Drop the JDK's code, locales and charsets that only a computed name could reach.\n"
@@ -105,8 +108,11 @@ static bool take_optimization(Parser *parser) {
 
 static bool take_cpu(Parser *parser) {
   const char *cpu = text_after(parser->argument, "-march=");
+  const char *core = text_after(parser->argument, "-mcpu=");
   if (cpu) parser->options.cpu = cpu;
-  return cpu;
+  if (core) parser->options.core = core;
+  return cpu || core || take_value(parser, "--target", &parser->options.target) ||
+         take_value(parser, "--sysroot", &parser->options.sysroot);
 }
 
 static bool take_collector(Parser *parser) {

@@ -3,9 +3,10 @@
 #include "compiler/driver/link.h"
 
 #include "compiler/driver/files.h"
-#include "compiler/driver/installation.h"
+#include "compiler/driver/link_inputs.h"
 #include "compiler/driver/symbol_table.h"
 #include "compiler/image/image_writer.h"
+#include "compiler/llvm/target.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -47,19 +48,11 @@ static int memory_file(const char *name) {
   return descriptor;
 }
 
-static void append(TextList *list, const char *const *items) {
-  for (; *items; items++) VECTOR_PUSH(list, *items);
-}
-#define APPEND(list, ...) append(list, (const char *const[]){__VA_ARGS__, NULL})
+void link_check_target(const BuildOptions *options) { free(link_inputs(options, OBJECT_PATH).items); }
 
 static TextList linker_arguments(const BuildOptions *options) {
-  TextList arguments = {0};
-  APPEND(&arguments, LINKER_PATH, "--as-needed");
-  if (options->static_link) APPEND(&arguments, LINK_STATIC_BEFORE);
-  if (!options->static_link) APPEND(&arguments, LINK_DYNAMIC_BEFORE);
-  APPEND(&arguments, installation_path("runtime.o"), OBJECT_PATH);
-  if (options->static_link) APPEND(&arguments, LINK_STATIC_AFTER);
-  if (!options->static_link) APPEND(&arguments, LINK_DYNAMIC_AFTER);
+  TextList arguments = link_inputs(options, OBJECT_PATH);
+  text_list_append(&arguments, build_target->linker_options);
   // JNI libraries may ask for the invocation interface, and name libjvm.so as the place to find it.
   if (!options->static_link) APPEND(&arguments, "--export-dynamic-symbol=JNI_*", "--soname=libjvm.so");
   APPEND(&arguments, lasting_format("--section-start=%s=%#lx", IMAGE_SECTION, IMAGE_ADDRESS));

@@ -48,7 +48,7 @@ static void place_unit(CodeSection *section, const Unit *unit) {
 }
 
 static void add_stub(CodeSection *section, const Symbol *symbol) {
-  CodePiece stub = target_bridge_stub();
+  CodePiece stub = build_target->bridge_stub;
   buffer_align(&section->bytes, alignof(Bridge));
   uint32_t offset = buffer_append(&section->bytes, stub.bytes, stub.size);
   buffer_append(&section->bytes, NULL, sizeof(Bridge));
@@ -160,18 +160,20 @@ static void write_unit(CodeSection *section, ObjectFile *file, ObjectSection *te
 }
 
 static void write_stub(const CodeSection *section, ObjectFile *file, ObjectSection *text, const Stub *stub) {
-  CodePiece piece = target_bridge_stub();
+  CodePiece piece = build_target->bridge_stub;
   const Symbol *symbol = stub->symbol;
   Bridge bridge = {image_class_address(section->image, symbol->method->owner), symbol->method->index,
                    symbol->kind == SYMBOL_BRIDGE ? (uint16_t)symbol->number : BRIDGE_WHOLE_METHOD};
   memcpy(section->bytes.data + stub->offset + piece.size, &bridge, sizeof bridge);
-  object_section_relocate(text, stub->offset + piece.relocation.offset, piece.relocation.type,
-                          object_file_import(file, piece.runtime_name), piece.relocation.addend);
+  object_section_relocate(
+      text, stub->offset + piece.references[0].relocation.offset, piece.references[0].relocation.type,
+      object_file_import(file, piece.references[0].runtime_name), piece.references[0].relocation.addend);
 }
 
 ObjectSymbol code_section_write(CodeSection *code, ObjectFile *file) {
   ObjectSection *text =
       object_file_add_section(file, ".text.java", SECTION_CODE, SECTION_ALIGNMENT, buffer_bytes(&code->bytes));
+  if (build_target->code_marker) object_file_define(file, build_target->code_marker, text, 0, 0, false);
   code->counters_symbol = counters_write(&code->counters, code->image, file);
   SiteTableBuilder *sites = sites_new(code->image);
   VECTOR_EACH (placed, &code->units) {

@@ -1,5 +1,6 @@
 // Writes the Class structs of the image, and the tables that they point to.
 #include "compiler/image/image_contents.h"
+#include "compiler/llvm/target.h"
 #include "runtime/arch/arch.h"
 #include "runtime/class/loader.h"
 
@@ -99,7 +100,9 @@ static void write_code(ImageWriter *image, const ImageClass *entry, Class *copy)
   const ClassMembers *members = class_members(entry->original);
   for (uint32_t slot = 0; slot < copy->vtable_length; slot++)
     if (!image_relocate_to_code(image, &copy->vtable[slot], members->vtable[slot]))
-      image_relocate(image, &copy->vtable[slot], BASE_STUBS, interpreter_stub(slot) - interpreter_stub(0));
+      image_relocate(image, &copy->vtable[slot], BASE_STUBS,
+                     (interpreter_stub(slot) - interpreter_stub(0)) / INTERPRETER_STUB_SIZE *
+                         build_target->interpreter_stub_size);
   if (!entry->has_code) return;
   LowAddress table = image_reserve(image, members->method_count * sizeof(LowAddress), alignof(LowAddress));
   for (uint32_t i = 0; i < members->method_count; i++)

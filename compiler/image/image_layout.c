@@ -2,10 +2,10 @@
 // the classes, what the classes point to, the heap, and the tables.
 #include "compiler/driver/build_options.h"
 #include "compiler/image/image_contents.h"
+#include "compiler/llvm/target.h"
 #include "runtime/heap/strings.h"
 #include "runtime/vm/image.h"
 
-#include <elf.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -213,6 +213,7 @@ void image_lay_out(ImageWriter *image) {
   image->bytes = must_allocate(IMAGE_CAPACITY); // Only the pages that are used take memory.
   Image *header = image_at(image, image_reserve(image, sizeof(Image), alignof(Image)));
   image_place_classes(image);
+  header->cpu_features = target_required_features();
   header->checks_class_path = image->checks_class_path;
   write_heap(image, header);
   write_class_table(image, header);
@@ -229,5 +230,6 @@ void image_write(ImageWriter *image, ObjectFile *file, ObjectSymbol code_section
   bases[BASE_STUBS] = object_file_import(file, "arch_interpreter_stubs");
   bases[BASE_LOADERS] = object_file_import(file, "builtin_loaders");
   VECTOR_EACH (relocation, &image->relocations)
-    object_section_relocate(section, relocation->offset, R_X86_64_32, bases[relocation->base], relocation->addend);
+    object_section_relocate(section, relocation->offset, build_target->low_address_relocation, bases[relocation->base],
+                            relocation->addend);
 }

@@ -2,6 +2,7 @@
 #include "compiler/image/object_file.h"
 
 #include "compiler/driver/build_options.h"
+#include "compiler/llvm/target.h"
 #include "runtime/base/arena.h"
 #include "runtime/base/map.h"
 
@@ -147,7 +148,8 @@ static Elf64_Ehdr lay_out(ObjectFile *file) {
   }
   return (Elf64_Ehdr){.e_ident = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, ELFDATA2LSB, EV_CURRENT},
                       .e_type = ET_REL,
-                      .e_machine = EM_X86_64,
+                      .e_machine = build_target->elf_machine,
+                      .e_flags = build_target->elf_flags,
                       .e_version = EV_CURRENT,
                       .e_shoff = end,
                       .e_ehsize = sizeof(Elf64_Ehdr),

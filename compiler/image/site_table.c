@@ -102,10 +102,10 @@ void sites_write(SiteTableBuilder *builder, ObjectFile *file, ObjectSymbol code,
   ObjectSection *section =
       object_file_add_section(file, ".rodata.sites", SECTION_READ_ONLY, alignof(SiteTable), buffer_bytes(&whole));
   object_file_define(file, "compiled_sites", section, 0, sizeof(SiteTable), true);
-  object_section_relocate(section, offsetof(SiteTable, code), target_low_address_relocation(), code, 0);
+  object_section_relocate(section, offsetof(SiteTable, code), build_target->low_address_relocation, code, 0);
   for (size_t i = 0; i < COUNT_OF(parts); i++)
-    object_section_relocate(section, parts[i].field, target_low_address_relocation(), object_section_symbol(section),
-                            parts[i].offset);
+    object_section_relocate(section, parts[i].field, build_target->low_address_relocation,
+                            object_section_symbol(section), parts[i].offset);
   address_map_free(&builder->shape_offsets);
   address_map_free(&builder->method_numbers);
   free(builder->site_shapes.items);

@@ -4,6 +4,7 @@
 #include "compiler/llvm/extract.h"
 #include "compiler/llvm/late.h"
 #include "compiler/llvm/target.h"
+#include "compiler/llvm/target_machine.h"
 #include "compiler/llvm/wide.h"
 #include "runtime/thread/thread.h"
 
@@ -27,8 +28,8 @@ static const Pipeline PIPELINES[] = {
     [EFFORT_SPEED] = {"default<O2>", "function(early-cse," COMBINE ",simplifycfg)", LLVMCodeGenLevelDefault},
 };
 
-void backend_start(const BuildOptions *options) {
-  target_start(options->cpu);
+void backend_start(void) {
+  target_machine_start();
   late_bodies();
 }
 
@@ -52,7 +53,7 @@ CacheKey backend_version(void) {
                       offsetof(Thread, java_thread)};
   LLVMGetVersion(&facts[0], &facts[1], &facts[2]);
   CacheKey key = cache_key_add_text(cache_key_add((CacheKey){0}, facts, sizeof facts), late_bodies());
-  return cache_key_add_text(cache_key_add_text(key, BACKEND_SOURCES_HASH), target_description());
+  return cache_key_add_text(cache_key_add_text(key, BACKEND_SOURCES_HASH), target_machine_description());
 }
 
 static void run_passes(LLVMModuleRef module, LLVMTargetMachineRef machine, Effort effort, const char *passes) {
@@ -121,7 +122,7 @@ void backend_compile(CodeRequest *requests, uint32_t count, Effort effort, bool 
   Emitter emitter = emitter_new(module, effort);
   for (uint32_t i = 0; i < count; i++) {
     emit_function(&emitter, requests[i].function, function_number(i, false));
-    if (effort > EFFORT_PLAIN && target_wide_cpu())
+    if (effort > EFFORT_PLAIN && target_cpu.wide_name)
       wide_version_add(&emitter, requests[i].function, function_number(i, true));
   }
   if (verify) LLVMVerifyModule(module, LLVMAbortProcessAction, NULL);
@@ -133,6 +134,7 @@ void backend_compile(CodeRequest *requests, uint32_t count, Effort effort, bool 
   if (verify) run_passes(module, machine, effort, "function(verify<safepoint-ir>)");
   late_narrow_references(&emitter);
   run_passes(module, machine, effort, pipeline->clean_up);
+  late_adapt_to_target(&emitter);
   if (requests[0].print_llvm) print_module(module);
   if (requests[0].print_asm) print_assembly(module, machine);
   LLVMMemoryBufferRef object = generate(module, machine, LLVMObjectFile);

@@ -13,7 +13,7 @@ typedef struct {
 } CodeRequest;
 
 // Once, before any of the others.
-void backend_start(const BuildOptions *options);
+void backend_start(void);
 
 // Each function's code depends on that function alone, whatever else is in the batch.
 void backend_compile(CodeRequest *requests, uint32_t count, Effort effort, bool verify);

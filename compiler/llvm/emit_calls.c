@@ -5,6 +5,7 @@
 #include "runtime/classfile/descriptor.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static LLVMValueRef vtable_entry(Emitter *self, LLVMValueRef class, LLVMValueRef slot) {
   LLVMValueRef scaled = LLVMBuildNUWMul(self->builder, slot, int64(self, sizeof(LowAddress)), "");
@@ -44,6 +45,27 @@ static LLVMValueRef interface_target(Emitter *self, const Node *node, LLVMValueR
   return target;
 }
 
+static bool has_floating_argument(const Node *node) {
+  for (uint32_t i = 0; i < node->input_count; i++)
+    if (node->inputs[i]->type == TYPE_F32 || node->inputs[i]->type == TYPE_F64) return true;
+  return false;
+}
+
+// `arguments` has room for one more.
+static LLVMValueRef call_c(Emitter *self, const Node *node, LLVMValueRef function, unsigned flags,
+                           LLVMValueRef *arguments) {
+  char kind = node->method->result_kind;
+  uint32_t count = node->input_count;
+  if (build_target->floats_as_integers && has_floating_argument(node)) flags |= CALL_FLOATING;
+  if (build_target->floats_as_integers && (kind == 'F' || kind == 'D')) {
+    if (count >= build_target->java_integers) fatal("%s has too many parameters", node->method->name);
+    memmove(arguments + 1, arguments, count++ * sizeof *arguments);
+    arguments[0] = function;
+    function = runtime_global(self, "arch_call_for_floating");
+  }
+  return call_value(self, function, storage_type(self, kind), flags, count, arguments);
+}
+
 // C leaves the bits beyond a narrow result undefined.
 static LLVMValueRef call_native(Emitter *self, const Node *node, LLVMValueRef *arguments) {
   const NativeBinding *binding = node->method->binding;
@@ -52,9 +74,10 @@ static LLVMValueRef call_native(Emitter *self, const Node *node, LLVMValueRef *a
                                                           binding->name, binding->descriptor));
   arena_free(&arena);
   char kind = node->method->result_kind;
-  LLVMValueRef result =
-      call_value(self, LLVMBuildLoad2(self->builder, self->pointer, global, ""), storage_type(self, kind),
-                 binding->flags & NATIVE_LEAF ? CALL_LEAF : CALL_NATIVE, node->input_count, arguments);
+  LLVMValueRef result = call_c(self, node, LLVMBuildLoad2(self->builder, self->pointer, global, ""),
+                               binding->flags & NATIVE_LEAF ? CALL_LEAF : CALL_NATIVE, arguments);
+  if (kind == 'L' && build_target->store_fence && !(binding->flags & NATIVE_LEAF)) // The native may have made it.
+    CALL_NAMED(self, "publish", self->types[TYPE_VOID], CALL_LEAF | CALL_LATE | CALL_NO_HEAP, result);
   return kind == 'Z' ? LLVMBuildIsNotNull(self->builder, result, "") : widen(self, result, kind);
 }
 
@@ -84,7 +107,7 @@ LLVMValueRef emit_call(Emitter *self, const Node *node) {
     return CALL_NAMED(self, NAMES[is_inline][node->op == IR_MONITOR_ENTER], nothing, is_inline ? CALL_LATE : 0,
                       input(self, 0));
   }
-  LLVMValueRef *arguments = must_allocate(node->input_count * sizeof *arguments);
+  LLVMValueRef *arguments = must_allocate((node->input_count + 1) * sizeof *arguments);
   for (uint32_t i = 0; i < node->input_count; i++) arguments[i] = input(self, i);
   LLVMValueRef result = call_with(self, node, arguments);
   free(arguments);

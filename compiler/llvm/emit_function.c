@@ -170,12 +170,12 @@ static void declare_function(Emitter *self, const Function *function, uint32_t i
   snprintf(name, sizeof name, "f%u", index);
   self->function = LLVMAddFunction(self->module, name, method_type(self, function->method));
   LLVMSetComdat(self->function, LLVMGetOrInsertComdat(self->module, name));
-  LLVMSetFunctionCallConv(self->function, JAVA_CONVENTION);
+  LLVMSetFunctionCallConv(self->function, build_target->java_convention);
   LLVMSetGC(self->function, "statepoint-example");
   add_text_attribute(self, self->function, "frame-pointer", "non-leaf");
   add_text_attribute(self, self->function, "disable-tail-calls", "true");
   add_text_attribute(self, self->function, "no-realign-stack", "");
-  add_text_attribute(self, self->function, "tune-cpu", "generic");
+  add_text_attribute(self, self->function, "tune-cpu", target_cpu.tuning);
   if (self->effort == EFFORT_SIZE) add_attribute(self, self->function, LLVMAttributeFunctionIndex, "optsize", 0);
 }
 

@@ -78,7 +78,7 @@ LLVMValueRef symbol_address(Emitter *self, const Symbol *symbol, LLVMTypeRef fun
   if (global) return global;
   if (function_type) {
     global = LLVMAddFunction(self->module, name, function_type);
-    LLVMSetFunctionCallConv(global, JAVA_CONVENTION);
+    LLVMSetFunctionCallConv(global, build_target->java_convention);
   } else {
     global = LLVMAddGlobalInAddressSpace(self->module, LLVMArrayType2(self->i8, 0), name,
                                          symbol_is_object(symbol) ? HEAP_SPACE : 0);
@@ -190,7 +190,8 @@ LLVMTypeRef call_type(LLVMTypeRef result, uint32_t count, const LLVMValueRef *ar
 }
 
 static unsigned convention(unsigned flags) {
-  return flags & (CALL_LEAF | CALL_LATE | CALL_NATIVE) ? LLVMCCallConv : JAVA_CONVENTION;
+  if (flags & CALL_FLOATING) return LLVMFastCallConv;
+  return flags & (CALL_LEAF | CALL_LATE | CALL_NATIVE) ? LLVMCCallConv : build_target->java_convention;
 }
 
 static uint32_t site_number(const Node *node) { return node->scope->index << 16 | node->bci; }

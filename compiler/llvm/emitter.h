@@ -86,7 +86,8 @@ enum {
   CALL_LATE = 16,   // Gets its body in late.c. If it is not a leaf, it takes the site as a further argument.
   CALL_FRESH = 32,  // Returns a new object.
   CALL_NO_THROW = 64,
-  CALL_NATIVE = 128, // C convention.
+  CALL_NATIVE = 128,   // C convention.
+  CALL_FLOATING = 256, // Passes floating-point arguments as C does, on a target where compiled code does not.
 };
 
 LLVMTypeRef call_type(LLVMTypeRef result, uint32_t count, const LLVMValueRef *arguments);

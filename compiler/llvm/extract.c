@@ -1,10 +1,15 @@
 #include "compiler/llvm/extract.h"
 
+#include "compiler/driver/files.h"
 #include "compiler/image/address_map.h"
 #include "compiler/llvm/target.h"
+#include "runtime/arch/conventions.h"
+#include "runtime/classfile/descriptor.h"
 
 #include <elf.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 // A larger frame could step over the reserve at the end of the stack.
 enum { LARGEST_FRAME = 16 * 1024 };
@@ -115,6 +120,18 @@ static void refer_to_runtime(Extractor *self, CodeRelocation relocation, const c
   buffer_append(&self->relocations, &relocation, sizeof relocation);
 }
 
+#define QUOTED(...) #__VA_ARGS__
+#define AS_LIST(names) " " QUOTED(names) ","
+
+static void refer_to_library(Extractor *self, CodeRelocation relocation, const char *name) {
+  if (!build_target->floats_as_integers) return refer_to_runtime(self, relocation, name);
+  char text[32];
+  snprintf(text, sizeof text, " %.*s,", (int)strlen(name) - text_ends_with(name, "f"), name);
+  bool is_wrapped = strstr(AS_LIST(RISCV64_LIBM_CALLS), text);
+  snprintf(text, sizeof text, "arch_%s", name);
+  refer_to_runtime(self, relocation, is_wrapped ? text : name);
+}
+
 static void copy_relocation(Extractor *self, uint32_t offset, const Elf64_Rela *original) {
   const Elf64_Sym *symbol = &self->elf->symbols[ELF64_R_SYM(original->r_info)];
   const char *name = self->elf->symbol_names + symbol->st_name;
@@ -133,7 +150,7 @@ static void copy_relocation(Extractor *self, uint32_t offset, const Elf64_Rela *
     relocation.target = address_map_get(&self->symbol_numbers, (const void *)identity) - 1;
     if (relocation.target == UINT32_MAX) fatal("code refers to a symbol that its unit lacks");
   } else {
-    return refer_to_runtime(self, relocation, name);
+    return refer_to_library(self, relocation, name);
   }
   buffer_append(&self->relocations, &relocation, sizeof relocation);
 }
@@ -160,11 +177,23 @@ static bool needs_stack_check(const Function *function) {
   return false;
 }
 
+static uint32_t reference_registers(const Method *method) {
+  uint32_t mask = !(method->access & ACC_STATIC);
+  uint32_t next = mask;
+  EACH_PARAMETER (type, method->descriptor) {
+    if (descriptor_kind(type) == 'L') mask |= 1U << MIN(next, build_target->java_integers);
+    next += build_target->floats_as_integers || (*type != 'F' && *type != 'D');
+  }
+  return mask;
+}
+
 // Returns its offset.
 static uint32_t add_prologue(Extractor *self, CodePiece piece) {
   uint32_t offset = buffer_append(&self->bytes, piece.bytes, piece.size);
-  piece.relocation.offset += offset;
-  refer_to_runtime(self, piece.relocation, piece.runtime_name);
+  for (size_t i = 0; piece.references[i].runtime_name; i++) {
+    piece.references[i].relocation.offset += offset;
+    refer_to_runtime(self, piece.references[i].relocation, piece.references[i].runtime_name);
+  }
   if (!offset) self->header.entry = piece.entry;
   self->header.aligned_offset += piece.size;
   return offset;
@@ -188,7 +217,8 @@ static Bytes extract_one(const Elf *elf, const CodeRequest *request, uint32_t in
   Extractor self = {.elf = elf, .header.alignment = 1};
   for (uint32_t i = 0; i < request->symbol_count; i++)
     address_map_put(&self.symbol_numbers, symbol_identity(request->symbols[i]), i + 1);
-  if (needs_stack_check(request->function)) add_prologue(&self, target_entry_check(request->function->method));
+  if (needs_stack_check(request->function))
+    add_prologue(&self, build_target->entry_check(reference_registers(request->function->method)));
   Buffer sites = {0};
   Buffer shapes = {0};
   add_versions(&self, index, &sites, &shapes);

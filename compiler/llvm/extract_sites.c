@@ -20,7 +20,7 @@ typedef struct {
   Location locations[];
 } Record;
 
-enum { WORD = sizeof(uintptr_t), DEOPT_COUNT_AT = 2, OMITTED = 0xFF };
+enum { WORD = sizeof(uintptr_t), DEOPT_COUNT_AT = 2, OMITTED = 0xFF, FOUR_BYTES = 3 };
 
 typedef VECTOR(int16_t) SlotList;
 
@@ -40,34 +40,46 @@ static uint32_t read_uleb(const uint8_t **at) {
 // The entries of an exception table, which are in the order of the code.
 typedef struct {
   const uint8_t *at, *end;
+  bool has_words; // And not numbers of variable length.
   uint32_t start, length, pad;
 } HandlerReader;
+
+static uint32_t read_offset(HandlerReader *reader) {
+  if (!reader->has_words) return read_uleb(&reader->at);
+  uint32_t word;
+  memcpy(&word, reader->at, sizeof word);
+  reader->at += sizeof word;
+  return word;
+}
 
 static HandlerReader handler_reader_new(const uint8_t *table) {
   if (!table) return (HandlerReader){0};
   const uint8_t *at = table + 2;
   if (table[1] != OMITTED) read_uleb(&at);
-  at++;
+  bool has_words = *at++ == FOUR_BYTES;
   uint32_t size = read_uleb(&at);
-  return (HandlerReader){.at = at, .end = at + size};
+  return (HandlerReader){.at = at, .end = at + size, .has_words = has_words};
 }
 
 static uint32_t landing_pad_at(HandlerReader *reader, uint32_t return_offset) {
   while (reader->start + reader->length < return_offset && reader->at < reader->end) {
-    reader->start = read_uleb(&reader->at);
-    reader->length = read_uleb(&reader->at);
-    reader->pad = read_uleb(&reader->at);
+    reader->start = read_offset(reader);
+    reader->length = read_offset(reader);
+    reader->pad = read_offset(reader);
     read_uleb(&reader->at);
   }
   return reader->start < return_offset && return_offset <= reader->start + reader->length ? reader->pad : 0;
 }
 
-// The frame size counts the saved frame pointer, and not the return address.
-static int32_t frame_words(const CallRecords *calls) { return (int32_t)(calls->frame_size / WORD) - 1; }
+// From the stack pointer to the frame pointer.
+static int32_t frame_words(const CallRecords *calls) {
+  return (int32_t)(calls->frame_size / WORD - build_target->words_above_frame_pointer);
+}
 
 static int16_t slot_of(const CallRecords *calls, const Location *location, unsigned lane) {
-  bool from_sp = location->dwarf_register == DWARF_STACK_POINTER;
-  if (location->kind != LOCATION_INDIRECT || (!from_sp && location->dwarf_register != DWARF_FRAME_POINTER))
+  bool from_sp = location->dwarf_register == build_target->dwarf_stack_pointer;
+  if (location->kind != LOCATION_INDIRECT ||
+      (!from_sp && location->dwarf_register != build_target->dwarf_frame_pointer))
     fatal("a root is not in its frame");
   return (int16_t)(location->offset / WORD + (int32_t)lane - (from_sp ? frame_words(calls) : 0));
 }

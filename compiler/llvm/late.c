@@ -1,5 +1,6 @@
 #include "compiler/llvm/late.h"
 
+#include "compiler/driver/files.h"
 #include "compiler/llvm/target.h"
 #include "runtime/base/buffer.h"
 #include "runtime/thread/thread.h"
@@ -42,7 +43,7 @@ static const struct {
     {"{LOCK_STACK}", offsetof(Thread, lock_stack)},
 };
 
-// Appends the constant whose word starts the text, or else its first character. Returns the rest.
+// Appends what the start of the text stands for on the target, and returns the rest.
 static const char *append_next(Buffer *out, const char *text) {
   for (size_t i = 0; *text == '{' && i < COUNT_OF(CONSTANTS); i++) {
     if (strncmp(text, CONSTANTS[i].word, strlen(CONSTANTS[i].word)) != 0) continue;
@@ -50,6 +51,8 @@ static const char *append_next(Buffer *out, const char *text) {
     buffer_append(out, digits, (size_t)snprintf(digits, sizeof digits, "%zu", CONSTANTS[i].value));
     return text + strlen(CONSTANTS[i].word);
   }
+  const char *rest = text_after(text, "preserve_nonecc");
+  if (rest && build_target->java_convention == CONVENTION_C) return rest;
   buffer_append(out, text, 1);
   return text + 1;
 }

@@ -12,3 +12,6 @@ void late_link_bodies(const Emitter *self);
 // After statepoints have made every move of an object explicit: narrows references in the heap to 32 bits, and adds
 // the card marks.
 void late_narrow_references(const Emitter *self);
+
+// Last of all: what the target needs for the Thread, for fences and for calls of C.
+void late_adapt_to_target(const Emitter *self);

@@ -35,7 +35,7 @@ static bool is_promising(const Function *function) {
 void wide_version_add(Emitter *self, const Function *function, uint32_t number) {
   if (!is_promising(function)) return;
   emit_function(self, function, number);
-  add_text_attribute(self, self->function, CPU_ATTRIBUTE, target_wide_cpu());
+  add_text_attribute(self, self->function, CPU_ATTRIBUTE, target_cpu.wide_name);
 }
 
 // A vectorised loop leaves a load or store of a vector behind.

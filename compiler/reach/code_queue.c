@@ -26,7 +26,7 @@ struct CodeQueue {
 CodeQueue *code_queue_new(const BuildOptions *options) {
   CodeQueue *queue = must_allocate(sizeof *queue);
   *queue = (CodeQueue){.options = options, .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
-  backend_start(options);
+  backend_start();
   return queue;
 }
 

@@ -3,6 +3,7 @@
 // - Every store of a reference into an object goes through a function here, which marks the card.
 #pragma once
 
+#include "runtime/arch/fence.h"
 #include "runtime/base/address_space.h"
 #include "runtime/base/base.h"
 
@@ -67,6 +68,7 @@ static inline uint8_t *card_of(const void *slot) {
 }
 
 static inline void ref_store(Ref *slot, const void *value) {
+  store_fence();
   *slot = ref_encode(value);
   *card_of(slot) = CARD_DIRTY;
 }

@@ -11,7 +11,7 @@ typedef struct Activation {
   StackRecord record;
   struct Activation *outer;
   uint32_t top; // The offset of its innermost frame, while it is not the innermost activation.
-  void *jump_buffer[5];
+  JumpBuffer jump_buffer;
 } Activation;
 
 enum { SMALLEST_STACK = 256 << 10, LARGEST_STACK = 1 << 30 };
@@ -105,7 +105,7 @@ static HANDLER(op_exit) {}
 
 // Runs the top frame until the activation ends. Returns the exception that ended it, if any.
 static __attribute__((noinline)) Object *run_frames(Activation *activation) {
-  bool thrown = __builtin_setjmp(activation->jump_buffer);
+  bool thrown = arch_set_jump(activation->jump_buffer);
   Thread *thread = current_thread;
   InterpreterStack *stack = thread->interpreter;
   if (thrown) {
@@ -136,6 +136,7 @@ Value interpreter_run(const Body *body, Value *arguments) {
   thread->records = activation.record.outer;
   stack->activation = activation.outer;
   stack->top++;
+  store_fence();
   if (UNLIKELY(uncaught)) throw_object(uncaught);
   return *arguments;
 }

@@ -6,22 +6,23 @@
 static inline bool is_floating(char kind) { return kind == 'F' || kind == 'D'; }
 
 typedef struct {
-  unsigned integer_limit, integers, floats, stacked;
+  bool is_java;
+  unsigned integers, floats, stacked;
 } ArgumentCursor;
 
 static inline Value *next_argument(ArgumentCursor *cursor, CallRegisters *registers, char kind) {
-  if (is_floating(kind)) {
+  if (is_floating(kind) && (JAVA_USES_FLOAT_REGISTERS || !cursor->is_java)) {
     if (cursor->floats < FLOAT_REGISTERS) return &registers->floats[cursor->floats++];
-  } else if (cursor->integers < cursor->integer_limit) {
+  } else if (cursor->integers < (cursor->is_java ? JAVA_INTEGER_REGISTERS : C_INTEGER_REGISTERS)) {
     return &registers->integers[cursor->integers++];
   }
   return &registers->stack[cursor->stacked++];
 }
 
-static inline void fill_registers(CallRegisters *registers, unsigned integer_limit, const char *kinds,
-                                  const Value *slots) {
-  ArgumentCursor cursor = {.integer_limit = integer_limit};
-  for (; *kinds; slots += kind_slots(*kinds++)) *next_argument(&cursor, registers, *kinds) = *slots;
+static inline void fill_registers(CallRegisters *registers, bool is_java, const char *kinds, const Value *slots) {
+  ArgumentCursor cursor = {.is_java = is_java};
+  for (; *kinds; slots += kind_slots(*kinds++))
+    *next_argument(&cursor, registers, *kinds) = *kinds == 'F' ? float_register(*slots) : *slots;
   registers->stack_count = cursor.stacked;
 }
 
@@ -41,14 +42,15 @@ static inline size_t count_arguments(const char *kinds) {
 Value call_compiled(LowAddress machine_code, const char *kinds, const Value *slots, char result_kind) {
   CallRegisters registers;
   registers.stack = STACK_ARGUMENTS(kinds);
-  fill_registers(&registers, JAVA_INTEGER_REGISTERS, kinds, slots);
+  fill_registers(&registers, true, kinds, slots);
+  store_fence();
   return result_value(arch_call_java(low_pointer(machine_code), &registers), result_kind);
 }
 
 Value call_native(void (*function)(void), const char *kinds, const Value *slots, char result_kind) {
   CallRegisters registers;
   registers.stack = STACK_ARGUMENTS(kinds);
-  fill_registers(&registers, C_INTEGER_REGISTERS, kinds, slots);
+  fill_registers(&registers, false, kinds, slots);
   return result_value(arch_call_c(function, &registers), result_kind);
 }
 
@@ -64,7 +66,7 @@ CallPlan plan_call(const char *kinds, char result_kind) {
 }
 
 void slots_from_registers(Value *slots, const char *kinds, const CallRegisters *registers) {
-  ArgumentCursor cursor = {.integer_limit = JAVA_INTEGER_REGISTERS};
+  ArgumentCursor cursor = {.is_java = true};
   for (; *kinds; slots += kind_slots(*kinds++)) {
     // Narrow types arrive as ints. A putfield narrows its own operand.
     Value value = *next_argument(&cursor, (CallRegisters *)registers, *kinds);

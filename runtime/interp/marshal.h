@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/arch/arch.h"
+#include "runtime/arch/fence.h"
 #include "runtime/interp/body.h"
 
 // `kinds` describes `slots`. Results come back as a slot holds them.
@@ -22,7 +23,8 @@ CallPlan plan_call(const char *kinds, char result_kind);
 // As call_compiled and call_native, and faster where there is a plan.
 static inline Value call_compiled_by(CallPlan plan, LowAddress machine_code, const char *kinds, const Value *slots,
                                      char result_kind) {
-  if (UNLIKELY(plan == NO_PLAN)) return call_compiled(machine_code, kinds, slots, result_kind);
+  if (UNLIKELY(plan == NO_PLAN || !C_CAN_CALL_JAVA)) return call_compiled(machine_code, kinds, slots, result_kind);
+  store_fence();
   return slot_value(result_kind, CALL_BY_PLAN(JAVA_CALL, (uintptr_t)machine_code, plan, slots));
 }
 static inline Value call_native_by(CallPlan plan, void (*function)(void), const char *kinds, const Value *slots,

@@ -3,6 +3,7 @@
 // - A jmethodID is a Method and a jfieldID is a Field.
 #pragma once
 
+#include "runtime/arch/arch.h"
 #include "runtime/jni/foreign.h"
 
 #include <jni.h>
@@ -44,9 +45,9 @@ static inline JniThread *jni_thread(void) {
 // Starts one that may throw. The exception then becomes pending, and the function returns the argument.
 #define JNI_ENTRY_OR_RETURN(...)                                     \
   FOREIGN_ENTRY();                                                   \
-  void *jump_buffer_[5];                                             \
+  JumpBuffer jump_buffer_;                                           \
   SCOPED_RECORD(.kind = RECORD_CATCH, .data = (void *)jump_buffer_); \
-  if (__builtin_setjmp(jump_buffer_)) {                              \
+  if (arch_set_jump(jump_buffer_)) {                                 \
     jni_take_exception();                                            \
     return __VA_ARGS__;                                              \
   }

@@ -8,7 +8,7 @@
 typedef enum : uint8_t {
   RECORD_ROOT,        // `data` is the address of `count` object pointers.
   RECORD_CLEANUP,     // `cleanup(data)` runs when the scope ends, by return or by a throw.
-  RECORD_CATCH,       // A throw ends here: `data` is a buffer of __builtin_setjmp.
+  RECORD_CATCH,       // A throw ends here: `data` is a JumpBuffer.
   RECORD_INTERPRETER, // As RECORD_CATCH, and the record starts an interpreter activation.
   RECORD_FOREIGN,     // Foreign code called this frame. Walks go on at the frame `data`, or end if that is null.
 } RecordKind;

@@ -39,9 +39,10 @@ static bool walk_activations(Thread *thread, const StackRecord **record, uintptr
 
 void stack_walk(Thread *thread, FrameVisitor *visit, void *context) {
   const StackRecord *record = thread->records;
-  for (FrameCursor at = {FIRST_FRAME(thread), thread->records}; has_caller(thread, &at); at.frame = at.frame->caller) {
+  for (FrameCursor at = {FIRST_FRAME(thread), thread->records}; has_caller(thread, &at);
+       at.frame = frame_links(at.frame)->caller) {
     const NativeFrame *frame = at.frame;
-    Site site = site_at(frame->return_address);
+    Site site = site_at(frame_links(frame)->return_address);
     if (!site.bucket) continue;
     if (!walk_activations(thread, &record, (uintptr_t)frame, visit, context) || !walk_site(site, visit, context))
       return;
@@ -59,10 +60,11 @@ static void visit_compiled_frame(uintptr_t *frame_pointer, const SiteShape *shap
 }
 
 void stack_visit_roots(Thread *thread, RootVisitor *visitor) {
-  for (FrameCursor at = {FIRST_FRAME(thread), thread->records}; has_caller(thread, &at); at.frame = at.frame->caller) {
+  for (FrameCursor at = {FIRST_FRAME(thread), thread->records}; has_caller(thread, &at);
+       at.frame = frame_links(at.frame)->caller) {
     const NativeFrame *frame = at.frame;
-    const SiteShape *shape = site_shape(site_at(frame->return_address));
-    if (shape) visit_compiled_frame((uintptr_t *)frame->caller, shape, visitor);
+    const SiteShape *shape = site_shape(site_at(frame_links(frame)->return_address));
+    if (shape) visit_compiled_frame((uintptr_t *)frame_links(frame)->caller, shape, visitor);
   }
   for (const StackRecord *record = thread->records; record; record = record->outer)
     if (record->kind == RECORD_ROOT)

@@ -19,6 +19,8 @@ enum { SPIN_LIMIT = 100 };
 static inline void spin_pause(void) {
 #if defined(__x86_64__)
   __builtin_ia32_pause();
+#elif defined(__aarch64__)
+  __builtin_arm_isb(15); // `yield` takes no time on most cores.
 #else
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
 #endif

@@ -9,6 +9,11 @@
 #include "runtime/thread/mapped_faults.h"
 #include "runtime/thread/monitor.h"
 
+static inline Object *fenced(Object *object) {
+  store_fence();
+  return object;
+}
+
 // A new object may be old, and compiled code fills its first bytes without barriers.
 static Object *with_cards_marked(Object *object) {
   if (object_class(object)->layout == LAYOUT_PRIMITIVE_ARRAY) return object;
@@ -29,7 +34,7 @@ static inline Object *from_buffer(LowAddress class, size_t size) {
 
 JAVA_CALL Object *compiled_new(LowAddress class) {
   Object *object = from_buffer(class, ((const Class *)low_pointer(class))->instance_size);
-  return LIKELY(object) ? object : with_cards_marked(heap_new(low_pointer(class)));
+  return fenced(LIKELY(object) ? object : with_cards_marked(heap_new(low_pointer(class))));
 }
 
 JAVA_CALL Object *compiled_new_array(LowAddress class, jint length) {
@@ -37,13 +42,13 @@ JAVA_CALL Object *compiled_new_array(LowAddress class, jint length) {
   Object *array =
       from_buffer(class, align_up(metadata->instance_size + ((size_t)(uint32_t)length << metadata->element_shift),
                                   OBJECT_ALIGNMENT));
-  if (UNLIKELY(!array)) return with_cards_marked(heap_new_array(low_pointer(class), length));
+  if (UNLIKELY(!array)) return fenced(with_cards_marked(heap_new_array(low_pointer(class), length)));
   ((ByteArray *)array)->length = length;
-  return array;
+  return fenced(array);
 }
 
 JAVA_CALL Object *compiled_new_matrix(LowAddress class, jint rows, jint columns) {
-  return heap_new_multi_array(low_pointer(class), 2, (jint[]){rows, columns});
+  return fenced(heap_new_multi_array(low_pointer(class), 2, (jint[]){rows, columns}));
 }
 
 JAVA_CALL void compiled_register_finalizer(Object *object) {
@@ -111,7 +116,7 @@ JAVA_CALL Object *compiled_refuse_interface_call(Object *receiver) {
 void compiled_entry_check_failed(const char *entry, CallRegisters *arguments) {
   if ((uintptr_t)arguments->stack < current_thread->stack_limit + sizeof(NativeFrame)) throw_stack_overflow();
   if (current_thread->has_faulted) mapped_faults_throw();
-  uint16_t references = arch_entry_references(entry);
+  uint32_t references = arch_entry_references(entry);
   if (references & ENTRY_STACK_REFERENCES) return;
   Object *roots[JAVA_INTEGER_REGISTERS];
   for (unsigned i = 0; i < JAVA_INTEGER_REGISTERS; i++)

@@ -28,6 +28,7 @@ typedef struct {
   const ImageKnown *known;
   uint32_t class_mask, string_mask, known_mask;
   VmRoots roots;
+  uint32_t cpu_features;  // Those that the compiled code needs.
   bool checks_class_path; // For class_path_is_checked.
 } Image;
 

@@ -1,5 +1,6 @@
 // The entry point of a user's binary.
 #include "runtime/arch/extensions.h"
+#include "runtime/arch/features.h"
 #include "runtime/class/origin.h"
 #include "runtime/vm/boot.h"
 #include "runtime/vm/image.h"
@@ -11,6 +12,7 @@ extern const Image jaotc_image;
 extern const uint8_t jaotc_archive[], jaotc_archive_end[];
 
 int main(int argument_count, char **arguments) {
+  require_features(jaotc_image.cpu_features);
   archive_open((Bytes){jaotc_archive, jaotc_archive_end - jaotc_archive});
   options_load(true);
   if (jaotc_image.checks_class_path) class_path_is_checked = true;

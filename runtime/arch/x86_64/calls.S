@@ -1,9 +1,5 @@
 // Calls between C, the interpreter and compiled code. See arch.h for the conventions and for CallRegisters.
-#define FLOATS 96
-#define STACK 160
-#define STACK_COUNT 168
-#define REGISTERS_SIZE 176
-#define ENTRY_CHECK_SIZE 11
+#include "runtime/arch/conventions.h"
 
   .text
 
@@ -31,7 +27,7 @@
 
 .macro float_registers operation, base
   .irp n, 0, 1, 2, 3, 4, 5, 6, 7
-  \operation (FLOATS+8*\n), %xmm\n, \base
+  \operation (CALL_FLOATS+8*\n), %xmm\n, \base
   .endr
 .endm
 
@@ -45,10 +41,10 @@
 
 // Pushes the stack arguments of the CallRegisters in %r10, keeping the stack aligned.
 .macro push_stack_arguments
-  mov STACK_COUNT(%r10), %rcx
+  mov CALL_STACK_COUNT(%r10), %rcx
   test %ecx, %ecx
   jz 2f
-  mov STACK(%r10), %rdx
+  mov CALL_STACK(%r10), %rdx
   test $1, %cl
   jz 1f
   push %rcx
@@ -63,10 +59,10 @@
 .macro save_arguments
   push %rbp
   mov %rsp, %rbp
-  sub $(REGISTERS_SIZE), %rsp
+  sub $(CALL_REGISTERS_SIZE), %rsp
   java_registers save, %rsp
   lea 16(%rbp), %rax
-  mov %rax, STACK(%rsp)
+  mov %rax, CALL_STACK(%rsp)
 .endm
 
 function arch_call_java
@@ -125,7 +121,7 @@ function arch_enter_bridge
 
 // Each stub is one call, whose return address tells the slot.
 function arch_interpreter_stubs
-  .rept 8192 + 1
+  .rept INTERPRETER_STUB_COUNT + 1
   call enter_virtual
   .endr
 enter_virtual:
@@ -145,13 +141,13 @@ enter_virtual:
 function arch_entry_check_failed
   pop %r10
   save_arguments
-  mov %r10, STACK_COUNT(%rsp)
+  mov %r10, CALL_STACK_COUNT(%rsp)
   mov %r10, %rdi
   mov %rsp, %rsi
   call compiled_entry_check_failed
   java_registers load, %rsp
-  mov STACK_COUNT(%rsp), %r10
-  add $(ENTRY_CHECK_SIZE), %r10
+  mov CALL_STACK_COUNT(%rsp), %r10
+  add $(X86_64_ENTRY_CHECK_SIZE), %r10
   leave
   push %r10
   ret

@@ -11,15 +11,22 @@
 
 static inline void *place(const Object *base, jlong offset) { return (void *)((uintptr_t)base + (uintptr_t)offset); }
 
+// For RISC-V, clang would access single bytes and so tear an aligned value. Linux completes an access that is not.
+#ifdef __riscv
+#define AS_IF_ALIGNED(value) __builtin_assume_aligned(place(base, offset), sizeof(value))
+#else
+#define AS_IF_ALIGNED(value) place(base, offset)
+#endif
+
 // Plain accesses need not be aligned. `stored` is the type in memory, and `type` that of the Java value.
 #define ACCESSORS(Name, type, stored, letter)                                           \
   static type get##Name(Object *, Object *base, jlong offset) {                         \
     stored value;                                                                       \
-    memcpy(&value, place(base, offset), sizeof value);                                  \
+    memcpy(&value, AS_IF_ALIGNED(value), sizeof value);                                 \
     return value;                                                                       \
   }                                                                                     \
   static void put##Name(Object *, Object *base, jlong offset, stored value) {           \
-    memcpy(place(base, offset), &value, sizeof value);                                  \
+    memcpy(AS_IF_ALIGNED(value), &value, sizeof value);                                 \
   }                                                                                     \
   static type get##Name##Volatile(Object *, Object *base, jlong offset) {               \
     stored value;                                                                       \

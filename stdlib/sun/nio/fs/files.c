@@ -24,9 +24,10 @@ NATIVE(OWNER, "init", "()I", capabilities, NATIVE_LEAF | NATIVE_PURE);
 NATIVE(OWNER, "strerror", "(I)[B", error_text, 0);
 NATIVE(OWNER, "getcwd", "()[B", working_directory, 0);
 
-// The class files hold x86-64's values of the two flags that differ between processors.
+// Two flags differ between processors. The class files have the values of their own JDK's, which are either x86-64's or
+// AArch64's. No other flag of theirs has any of these four bits.
 static int open_flags(jint flags) {
-  enum { JAVA_DIRECT = 040000, JAVA_NOFOLLOW = 0400000 };
+  enum { JAVA_DIRECT = 040000 | 0200000, JAVA_NOFOLLOW = 0400000 | 0100000 };
   return (flags & ~(JAVA_DIRECT | JAVA_NOFOLLOW)) | (flags & JAVA_DIRECT ? O_DIRECT : 0) |
          (flags & JAVA_NOFOLLOW ? O_NOFOLLOW : 0);
 }
