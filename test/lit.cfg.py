@@ -3,6 +3,7 @@
 --param build=DIR    the build folder (default: build)
 --param runner=vm    run the tests of programs/ on jaotc-vm, without compiling them
 --param flags=FLAGS  more options for the compiler in those tests
+--param target=TRIPLE  build the tests of programs/ and cross/ for this installed target, and run them under qemu
 
 RUN lines can name every program in build/bin, and LLVM's FileCheck, not, count and split-file.
 They also have %java, %javac, %jar, %jdk (its folder) and %python.
@@ -10,6 +11,7 @@ They also have %java, %javac, %jar, %jdk (its folder) and %python.
 
 import os
 import re
+import shutil
 import sys
 from pathlib import Path
 from typing import Any
@@ -57,3 +59,21 @@ config.substitutions += [
 
 if os.geteuid() == 0 and not os.statvfs(build).f_flag & os.ST_NOSUID:
     config.available_features.add("root")
+
+target = lit_config.params.get("target", "")
+cpu = target.partition("-")[0]
+sysroot = build / "lib/jaotc-c" / target / "sysroot"
+config.target_flags = ["--target", target] if target else []
+config.emulator = [f"qemu-{cpu}", "-L", str(sysroot)] if target else []
+static_emulator = f"qemu-{cpu}-static" if target else ""
+config.substitutions += [
+    ("%{target}", " ".join(config.target_flags)),
+    ("%{run}", " ".join(config.emulator)),
+    ("%{run-static}", static_emulator),
+    ("%{sysroot}", str(sysroot)),
+    ("%{cpu}", cpu),
+]
+if target:
+    config.available_features |= {"cross", cpu}
+if os.geteuid() == 0 and (not target or shutil.which(static_emulator)):
+    config.available_features.add("empty-root")

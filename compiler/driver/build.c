@@ -50,7 +50,7 @@ static void write_archive(ObjectFile *file, Bytes archive) {
 void build(const BuildOptions *options) {
   Stopwatch stopwatch = {options->verbose, monotonic_nanos()};
   target_choose(options);
-  link_check_target(options);
+  if (!options->no_link) link_check_target(options);
   Inputs inputs = inputs_read(options);
   link_check_output(options);
   archive_open(inputs.archive);
@@ -71,6 +71,7 @@ void build(const BuildOptions *options) {
   if (refused.count) image_check_class_path(image);
   Program *program = program_compile(options, &inputs, image);
   stage_done(&stopwatch, "compile");
+  if (options->no_link) return;
 
   image_lay_out(image);
   ObjectFile *file = object_file_new();

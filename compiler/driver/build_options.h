@@ -31,6 +31,7 @@ typedef struct {
   TextList print;       // --print=PATTERN: the methods whose stages are printed.
   TextList print_after; // --print-after=STAGE: "build", a pass's name, "llvm" or "asm".
   TextList skip_passes; // --skip-pass=NAME
+  bool no_link;         // --no-link: stop once there is machine code, so the target need not be installed.
   bool verify_ir;       // --verify-ir: check our IR after each pass, and LLVM's at the end.
 } BuildOptions;
 

@@ -46,6 +46,7 @@ static const char usage[] =
     "  --print=PATTERN       Print the stages of these methods.\n"
     "  --print-after=STAGE   Print only after 'build', a pass, 'llvm' or 'asm'.\n"
     "  --skip-pass=NAME      Leave out one pass.\n"
+    "  --no-link             Stop once there is machine code. The target need not be installed.\n"
     "  --verify-ir           Check the IR after each pass.\n";
 
 typedef struct {
@@ -153,7 +154,7 @@ static bool take_compiler_option(Parser *parser) {
          take_list(parser, "--pgo", &options->profiles, "") || take_flag(parser, "--trim", &options->trim) ||
          take_list(parser, "--keep", &options->keep, ",") || take_flag(parser, "--static", &options->static_link) ||
          take_flag(parser, "-v", &options->verbose) || take_flag(parser, "--verbose", &options->verbose) ||
-         take_flag(parser, "--verify-ir", &options->verify_ir) ||
+         take_flag(parser, "--no-link", &options->no_link) || take_flag(parser, "--verify-ir", &options->verify_ir) ||
          take_list(parser, "--interpret", &options->interpret, "") ||
          take_list(parser, "--print", &options->print, "") ||
          take_list(parser, "--print-after", &options->print_after, ",") ||

@@ -118,9 +118,9 @@ class Program:
             command = [str(tools / "jaotc-vm"), *self.launch_line(flags)]
             actual = self.run(command)
         else:
-            command = [str(tools / "jaotc-c"), *self.launch_line(flags), "-o", str(binary)]
+            command = [str(tools / "jaotc-c"), *self.config.target_flags, *self.launch_line(flags), "-o", str(binary)]
             self.build(command)
-            actual = self.run([str(binary)])
+            actual = self.run([*self.config.emulator, str(binary)])
         if (actual.exit_code, actual.output) == (expected.exit_code, expected.output):
             binary.unlink(missing_ok=True)  # Only a binary that failed is worth its space.
             return
