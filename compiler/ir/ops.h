@@ -91,7 +91,7 @@ enum { ANY_COUNT = -1 };
   X(CALL, "call", ANY_COUNT, METHOD_OPERAND, FX_CALL) \
   X(CALL_VIRTUAL, "call_virtual", ANY_COUNT, METHOD_OPERAND, FX_CALL) /* `number` is 1 behind a failed guard. */ \
   X(CALL_INTERFACE, "call_interface", ANY_COUNT, METHOD_OPERAND, FX_CALL) \
-  X(CALL_BRIDGE, "call_bridge", ANY_COUNT, NO_OPERAND, FX_CALL) /* The interpreter runs this node's instruction. */ \
+  X(CALL_BRIDGE, "call_bridge", ANY_COUNT, NO_OPERAND, FX_CALL) /* The interpreter runs its instruction. `number` likewise. */ \
   X(CALL_RUNTIME, "call_runtime", ANY_COUNT, TEXT_OPERAND, FX_CALL) \
   X(CALL_NATIVE, "call_native", ANY_COUNT, METHOD_OPERAND, FX_CALL) /* The C function that the method is bound to. */ \
   X(CATCH, "catch", 0, NO_OPERAND, FX_ORDERED | FX_CLOBBERS) /* Starts a landing block, and yields the exception. */ \

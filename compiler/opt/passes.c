@@ -18,6 +18,7 @@ static const Pass SIMPLIFY = {"simplify", simplify, EFFORT_NONE};
 // Each of these gives the others more to do, so they run in rounds. `simplify` follows any that changed something.
 static const Pass ROUND[] = {
     {"inline", inline_calls, EFFORT_NONE},
+    {"var-handles", guard_var_handles, EFFORT_SIZE},
     {"fresh-fields", forward_fresh_fields, EFFORT_SIZE},
     {"split-paths", split_paths, EFFORT_LIBRARY},
 };

@@ -25,6 +25,7 @@ typedef struct {
 // These return whether they changed anything.
 bool simplify(Function *function, Optimizer *optimizer);
 bool inline_calls(Function *function, Optimizer *optimizer);
+bool guard_var_handles(Function *function, Optimizer *optimizer);
 bool forward_fresh_fields(Function *function, Optimizer *optimizer);
 bool split_paths(Function *function, Optimizer *optimizer);
 bool replace_scalars(Function *function, Optimizer *optimizer);
