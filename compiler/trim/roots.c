@@ -93,6 +93,21 @@ static bool need_locale(Needs *needs, const char *tag) {
   return count;
 }
 
+void need_named_locales(Needs *needs, const ClassFiles *application) {
+  static const struct {
+    const char *part_of_field, *language;
+  } constants[] = {{"FRAN", "fr"}, {"FRENCH", "fr"}, {"GERMAN", "de"}, {"ITAL", "it"}, {"JAPAN", "ja"}, {"KOREA", "ko"},
+                   {"CHIN", "zh"}, {"PRC", "zh"},    {"TAIWAN", "zh"}, {"UK", "en"},   {"CANADA", "en"}};
+  VECTOR_EACH (file, application) {
+    for (uint16_t i = 1; i < (*file)->constant_count; i++) {
+      if ((*file)->constants[i].tag != CONSTANT_FIELD || strcmp(constant_owner(*file, i), "java/util/Locale") != 0)
+        continue;
+      for (size_t j = 0; j < COUNT_OF(constants); j++)
+        if (strstr(constant_name(*file, i), constants[j].part_of_field)) need_locale(needs, constants[j].language);
+    }
+  }
+}
+
 // A class, with its nested classes; or a resource.
 static bool need_named(Needs *needs, const char *word) {
   if (strchr(word, '/')) return need_matching(needs, lasting_format("%s" RESOURCE_KEY_SUFFIX, word));

@@ -14,5 +14,7 @@ void need_compiled_code(Needs *needs, const Program *program);
 void need_runtime(Needs *needs);
 // The charsets whose names are among the application's strings.
 void need_named_charsets(Needs *needs, const ClassFiles *application);
+// The locales that it names by the constants of java.util.Locale.
+void need_named_locales(Needs *needs, const ClassFiles *application);
 // One argument of --keep. Ends the build if it names nothing.
 void need_kept(Needs *needs, const char *word);

@@ -63,7 +63,9 @@ static void scan_class_value(Scan *scan, const char *name) {
   if (class->file->access & ACC_ENUM) need_instance(scan->needs, class);
   need_providers(scan->needs, name);
   if (is_in_application(scan)) need_inspected(scan->needs, class);
-  if (makes_instances(scan->file)) need_by_name(scan->needs, class);
+  // A constructor may hand it to its superclass.
+  const Part *super = need_class(scan->needs, scan->file->super_name);
+  if (makes_instances(scan->file) || (super && makes_instances(super->file))) need_by_name(scan->needs, class);
 }
 
 // The library holds many URLs that it never opens.
@@ -88,7 +90,11 @@ static void scan_string(Scan *scan, const char *text) {
   Part *class = needs_part(needs, name);
   need_by_name(needs, class);
   if (class && class->file) VECTOR_PUSH(&scan->classes, class);
-  memcpy(name + strlen(name), bundle_suffix, sizeof bundle_suffix);
+  // It may be a resource bundle.
+  char *end = name + strlen(name);
+  memcpy(end, "_en", sizeof "_en");
+  need_by_name(needs, needs_part(needs, name));
+  memcpy(end, bundle_suffix, sizeof bundle_suffix);
   need_part(needs, needs_part(needs, name));
 }
 

@@ -84,6 +84,7 @@ static Needs *find_needs(const BuildOptions *options, const Inputs *inputs, cons
   need_compiled_code(needs, program);
   need_runtime(needs);
   need_named_charsets(needs, &application->files);
+  need_named_locales(needs, &application->files);
   VECTOR_EACH (word, &options->keep) need_kept(needs, *word);
   needs_finish(needs);
   need_compiled_code(needs, program); // Again, since a cut may have taken some.
