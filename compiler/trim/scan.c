@@ -63,9 +63,9 @@ static void scan_class_value(Scan *scan, const char *name) {
   if (class->file->access & ACC_ENUM) need_instance(scan->needs, class);
   need_providers(scan->needs, name);
   if (is_in_application(scan)) need_inspected(scan->needs, class);
-  // A constructor may hand it to its superclass.
-  const Part *super = need_class(scan->needs, scan->file->super_name);
-  if (makes_instances(scan->file) || (super && makes_instances(super->file))) need_by_name(scan->needs, class);
+  if (makes_instances(scan->file)) need_by_name(scan->needs, class);
+  // Whoever gets it may call this.
+  if (!(class->file->access & ACC_ABSTRACT)) need_call(scan->needs, class, "<init>", "()V");
 }
 
 // The library holds many URLs that it never opens.
