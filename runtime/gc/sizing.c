@@ -241,12 +241,19 @@ void sizing_after_young(const Survival *survival) {
   choose_tenuring_age(survival);
 }
 
+// Arrays that are too large for eden and die soon fill the old space, however little else is allocated.
+static void make_room_in_eden(size_t request) {
+  if (old_objects_die() && sizing_is_large(request) && 2 * request <= useful_eden())
+    wanted_eden = MAX(wanted_eden, MIN(align_up(4 * request, HUGE_PAGE_SIZE), useful_eden()));
+}
+
 void sizing_after_full(size_t used_before, size_t request, bool shrink) {
   size_t live = space_used(&spaces.old);
   if (used_before > measured_live + MB)
     old_survival = (double)(live - MIN(measured_live, live)) / (double)(used_before - measured_live);
   measured_live = live + request;
   last_full = monotonic_nanos();
+  make_room_in_eden(request);
   choose_old_budget(false);
   if (shrink) wanted_eden = MAX(wanted_eden / 2, smallest_eden);
   fit_young_spaces(request);
