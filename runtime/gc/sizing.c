@@ -30,7 +30,7 @@ enum : jlong {
   PAUSE_NANOS_PER_KB = 1500,
   PAUSE_NANOS_PER_ROOT = 40,
   FULL_NANOS_PER_KB = 750,
-  FULL_TIME_RATIO = 10,
+  FULL_TIME_RATIO = 20,
   LONG_PAUSE = 60 * NANOS_PER_MILLI,
   CALM_PERIOD = 2 * NANOS_PER_SECOND,
 };
@@ -216,16 +216,22 @@ static void release_young_spaces(void) {
   space_release(&spaces.spare, space_capacity(&spaces.spare));
 }
 
-// Then most objects go straight to the old space. The survivor space takes a sample, which shows when that ends.
-static bool is_building_up(const Survival *survival) {
-  return survival->survivors && survival->survived_again >= survival->survivors - survival->survivors / 8 &&
-         copied_by(survival) >= survival->eden / 4;
+static bool survivors_live_on(const Survival *survival) {
+  return survival->survivors && survival->survived_again >= survival->survivors - survival->survivors / 8;
 }
 
-// The oldest are promoted next time, so that the rest fill half of a survivor space at most.
+// Then most objects go straight to the old space. The survivor space takes a sample, which shows when that ends.
+static bool is_building_up(const Survival *survival) {
+  return survivors_live_on(survival) && copied_by(survival) >= survival->eden / 4;
+}
+
+// The oldest are promoted next time, so that the rest fill half of a survivor space at most. Copying many objects
+// again and again is in vain if they live on.
 static void choose_tenuring_age(const Survival *survival) {
+  bool in_vain = survivors_live_on(survival) && survival->survivors >= survival->eden / 32 && !old_objects_die();
+  unsigned oldest = in_vain && vm_options.tenuring_threshold < 0 ? 1 : sizing_oldest_tenuring_age();
   size_t total = 0;
-  for (tenuring_age = 0; tenuring_age < sizing_oldest_tenuring_age(); tenuring_age++) {
+  for (tenuring_age = 0; tenuring_age < oldest; tenuring_age++) {
     total += survival->by_age[tenuring_age];
     if (total > space_capacity(&spaces.spare) / 2) break;
   }
