@@ -27,6 +27,8 @@ define_sources_hash(backend_sources.h BACKEND_SOURCES_HASH llvm/*.[ch])
 define_sources_hash(pack_sources.h PACK_SOURCES_HASH pack/*.[ch] ../runtime/archive/pack_format.[ch]
   ../runtime/classfile/null_message.c)
 
+configure_file(report/report.html ${SUPPORT_DIR} COPYONLY)
+
 if(main_source)
   add_executable(jaotc-c ${main_source})
   target_link_libraries(jaotc-c ${MIMALLOC} compiler vm ${LLVM})

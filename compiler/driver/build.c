@@ -1,28 +1,21 @@
 #include "compiler/driver/build.h"
 
+#include "compiler/driver/files.h"
 #include "compiler/driver/jar_checks.h"
 #include "compiler/driver/link.h"
+#include "compiler/driver/progress.h"
+#include "compiler/driver/source_file.h"
 #include "compiler/image/base_heap.h"
+#include "compiler/image/image_contents.h"
 #include "compiler/llvm/target.h"
 #include "compiler/reach/program.h"
+#include "compiler/report/report.h"
 #include "compiler/trim/trim.h"
 #include "runtime/archive/pack.h"
-#include "runtime/base/clock.h"
 #include "runtime/class/loader.h"
 #include "runtime/vm/boot.h"
 
-#include <stdio.h>
-
-typedef struct {
-  bool verbose;
-  jlong stage_start;
-} Stopwatch;
-
-static void stage_done(Stopwatch *stopwatch, const char *stage) {
-  jlong now = monotonic_nanos();
-  if (stopwatch->verbose) fprintf(stderr, "jaotc-c: %-10s %7.3f s\n", stage, (now - stopwatch->stage_start) * 1e-9);
-  stopwatch->stage_start = now;
-}
+#include <sys/stat.h>
 
 // Refuses at build time what the launcher would refuse in every run.
 static Class *load_main_class(void) {
@@ -47,22 +40,45 @@ static void write_archive(ObjectFile *file, Bytes archive) {
   object_file_define(file, "jaotc_archive_end", section, archive.size, 0, true);
 }
 
-void build(const BuildOptions *options) {
-  Stopwatch stopwatch = {options->verbose, monotonic_nanos()};
+static Inputs read_inputs(BuildOptions *options) {
+  if (options->source) {
+    progress_enter(STAGE_SOURCE);
+    source_file_compile(options);
+  }
+  progress_enter(STAGE_INPUTS);
+  Inputs inputs = inputs_read(options);
+  source_file_clean_up();
+  return inputs;
+}
+
+static void report(FinishedBuild *finished) {
+  const BuildOptions *options = finished->options;
+  struct stat status;
+  if (stat(options->output, &status) == 0) finished->file_size = status.st_size;
+  report_problems(finished);
+  VECTOR_EACH (path, &options->reports) report_sizes(finished, *path);
+  VECTOR_EACH (pattern, &options->why) report_why(finished, *pattern);
+  if (!options->quiet) report_summary(finished);
+}
+
+void build(BuildOptions *options) {
+  progress_start(options);
   target_choose(options);
   if (!options->no_link) link_check_target(options);
-  Inputs inputs = inputs_read(options);
+  Inputs inputs = read_inputs(options);
   link_check_output(options);
   archive_open(inputs.archive);
   TextList refused = jar_checks_run(&inputs.guarded_classes);
   pack_keep_all_blocks();
-  stage_done(&stopwatch, "inputs");
+  if (options->print_after.count && !options->print.count)
+    VECTOR_PUSH(&options->print, lasting_format("%s.*", archive_program().main_class));
 
+  progress_enter(STAGE_BASE_HEAP);
   base_heap_build(__builtin_frame_address(0));
   // Now, before any other Java code can leave its traces in the base heap.
   ImageWriter *image = image_writer_new();
-  stage_done(&stopwatch, "base heap");
 
+  progress_enter(STAGE_COMPILE);
   image_add_class(image, load_main_class());
   static Map withheld;
   withhold(&withheld, &inputs, &refused);
@@ -70,17 +86,17 @@ void build(const BuildOptions *options) {
   classes_load_ahead(&withheld);
   if (refused.count) image_check_class_path(image);
   Program *program = program_compile(options, &inputs, image);
-  stage_done(&stopwatch, "compile");
-  if (options->no_link) return;
 
+  progress_enter(options->no_link ? STAGE_DONE : STAGE_IMAGE);
+  if (options->no_link) return;
   image_lay_out(image);
   ObjectFile *file = object_file_new();
   image_write(image, file, program_write(program, file));
-  stage_done(&stopwatch, "image");
+  Bytes archive = trim_archive(options, &inputs, image, program);
+  write_archive(file, archive);
 
-  write_archive(file, trim_archive(options, &inputs, image, program));
-  stage_done(&stopwatch, "archive");
-
+  progress_enter(STAGE_LINK);
   link_binary(options, file);
-  stage_done(&stopwatch, "link");
+  progress_enter(STAGE_DONE);
+  report(&(FinishedBuild){options, &inputs, program_units(program), archive, image->size, 0});
 }

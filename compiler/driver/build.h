@@ -4,4 +4,4 @@
 #include "compiler/driver/build_options.h"
 
 // Once in a process, since it boots the VM. Returns only if the binary was written.
-void build(const BuildOptions *options);
+void build(BuildOptions *options);

@@ -7,6 +7,7 @@ typedef VECTOR(const char *) TextList;
 
 typedef struct {
   const char *jar;          // Or null, with a class path and a main class.
+  const char *source;       // A Java source file, which gives those.
   TextList class_path;      // As given.
   TextList boot_class_path; // From -Xbootclasspath/a.
   TextList module_path;
@@ -25,6 +26,8 @@ typedef struct {
   TextList profiles;
   bool records_profile;
   bool static_link, verbose;
+  bool quiet, debug_info;
+  TextList reports, why;
 
   // For finding faults. Patterns are those of fnmatch, over "java/lang/String.length()I".
   TextList interpret;   // --interpret=PATTERN: these methods get no machine code and are never inlined.

@@ -2,56 +2,22 @@
 #include "compiler/driver/argument_files.h"
 #include "compiler/driver/build_options.h"
 #include "compiler/driver/files.h"
+#include "compiler/driver/help.h"
+#include "compiler/driver/native_image.h"
 #include "runtime/classfile/classfile.h"
 #include "runtime/vm/options.h"
 
+#include <ctype.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <toolchain.h>
-
-static const char usage[] =
-    "Usage: jaotc-c [options] app.jar -o app\n"
-    "       jaotc-c [options] -cp a.jar:classes MainClass -o app\n"
-    "       jaotc-c [options] [-p mods] -m module[/MainClass] -o app\n"
-    "\n"
-    "Compiles a Java program to an executable that needs no JDK.\n"
-    "\n"
-    "  -o FILE               The executable to write.\n"
-    "  -cp PATH              Jars and class folders, separated by ':'. 'lib/*' means the jars in lib.\n"
-    "  -p PATH               Modules and folders of modules, separated by ':'.\n"
-    "  -O0 ... -O3, -Os      How hard to optimise (default: -O2).\n"
-    "  -j N                  Compile on N threads (default: one for each processor).\n"
-    "  -march=CPU            x86-64-v2, -v3, -v4 or native (default: any from v2, using v3 where it pays).\n"
-    "  --target TRIPLE       aarch64-linux-gnu, riscv64-linux-gnu or x86_64-linux-gnu (default: this machine).\n"
-    "  -mcpu=CORE            With --target: a core such as cortex-a76. There -march is as armv8.2-a or rva22u64.\n"
-    "  --sysroot DIR         Link against the C library in this copy of a board's root folder.\n"
-    "  --pgo-instrument      Make an executable that writes default.jprof when it exits.\n"
-    "  --pgo=FILE            Optimise by such a profile. Several may be given.\n"
-    "  --trim                Drop the JDK's code, locales and charsets that only a computed name could reach.\n"
-    "  --keep A,B            Except these: 'java.util.Scanner', 'java.sql.*', 'locale:de', 'charset:Shift_JIS'.\n"
-    "  --static              Link the C library in too.\n"
-    "  --gc=NAME             The garbage collector: parallel (the default), serial or epsilon.\n"
-    "  --add-modules A,B     Resolve and include modules that the program does not name.\n"
-    "  --jdk DIR             The JDK 25 to take the class library from (default: JAVA_HOME, or an installed one).\n"
-    "  -v, --verbose         Report what the build does.\n"
-    "  @FILE                 Read further arguments from a file.\n"
-    "  -h, --help, --version\n"
-    "\n"
-    "JVM options (-D, -Xmx, -Xss, -ea, -XX:, --add-opens, ...) become the executable's defaults.\n"
-    "JAOTC_OPTIONS in its environment overrides them.\n"
-    "\n"
-    "For finding faults (a PATTERN is a glob over names such as 'java/lang/String.length()I'):\n"
-    "  --interpret=PATTERN   Give these methods no machine code. -Xint means all of them.\n"
-    "  --print=PATTERN       Print the stages of these methods.\n"
-    "  --print-after=STAGE   Print only after 'build', a pass, 'llvm' or 'asm'.\n"
-    "  --skip-pass=NAME      Leave out one pass.\n"
-    "  --no-link             Stop once there is machine code. The target need not be installed.\n"
-    "  --verify-ir           Check the IR after each pass.\n";
+#include <unistd.h>
 
 typedef struct {
   char **next, **end;
   const char *argument; // The one in hand.
+  const char *output_folder;
   BuildOptions options;
   VmOptions checked; // What the JVM options so far come to.
 } Parser;
@@ -161,20 +127,45 @@ static bool take_compiler_option(Parser *parser) {
          take_list(parser, "--skip-pass", &options->skip_passes, ",");
 }
 
+static bool take_emit(Parser *parser) {
+  const char *stage = value_of(parser, "--emit");
+  if (!stage) return false;
+  if (strcmp(stage, "ssa") != 0 && strcmp(stage, "llvm") != 0 && strcmp(stage, "asm") != 0)
+    build_error("there is no stage \"%s\"; --emit can be: ssa, llvm, asm", stage);
+  VECTOR_PUSH(&parser->options.print_after, strcmp(stage, "ssa") == 0 ? "optimize" : stage);
+  return true;
+}
+
+static bool take_output_option(Parser *parser) {
+  BuildOptions *options = &parser->options;
+  return take_value(parser, "--output", &options->output) ||
+         take_value(parser, "--output-folder", &parser->output_folder) || take_flag(parser, "-q", &options->quiet) ||
+         take_flag(parser, "--quiet", &options->quiet) || take_flag(parser, "-g", &options->debug_info) ||
+         take_list(parser, "--report", &options->reports, "") || take_list(parser, "--why", &options->why, "") ||
+         take_emit(parser);
+}
+
 static void take_jvm_option(Parser *parser) {
   const char *option = parser->argument;
   if (options_takes_next_word(option)) option = lasting_format("%s=%s", option, value_of(parser, option));
   const char *refusal = options_apply(&parser->checked, option);
+  const char *meant = refusal && strcmp(refusal, "unknown option") == 0 ? help_suggest(option) : NULL;
+  if (meant) build_error("%s: %s; did you mean %s?", option, refusal, meant);
   if (refusal) build_error("%s: %s", option, refusal);
   VECTOR_PUSH(&parser->options.jvm_options, option);
 }
 
 static void take_option(Parser *parser) {
-  if (is(parser, "-h") || is(parser, "--help") || is(parser, "--version")) {
-    fputs(is(parser, "--version") ? "jaotc-c " JAOTC_VERSION "\n" : usage, stdout);
+  if (is(parser, "-h") || is(parser, "-?") || is(parser, "-help") || is(parser, "--help") || is(parser, "--help-all")) {
+    help_print(is(parser, "--help-all"));
     exit(0);
   }
-  if (!take_launcher_option(parser) && !take_compiler_option(parser)) take_jvm_option(parser);
+  if (is(parser, "--version") || is(parser, "-version")) {
+    puts("jaotc-c " JAOTC_VERSION);
+    exit(0);
+  }
+  if (!take_launcher_option(parser) && !take_compiler_option(parser) && !take_output_option(parser))
+    take_jvm_option(parser);
 }
 
 static Parser parser_new(int argument_count, char **arguments) {
@@ -212,7 +203,9 @@ static BuildOptions finish(Parser *parser, const char *program) {
   BuildOptions *options = &parser->options;
   bool has_path = options->class_path.count || options->module_path.count;
   if (!program) build_error("no %s was given; see jaotc-c --help", has_path ? "main class" : "jar");
-  if (!options->main_module)
+  if (!options->main_module && text_ends_with(program, ".java"))
+    options->source = program;
+  else if (!options->main_module)
     *(has_path && !text_ends_with(program, ".jar") ? &options->main_class : &options->jar) = program;
   const char *conflict = options_conflict(&parser->checked);
   if (conflict) build_error("%s", conflict);
@@ -221,14 +214,34 @@ static BuildOptions finish(Parser *parser, const char *program) {
   return *options;
 }
 
+// As native-image names it.
+static const char *default_output(const BuildOptions *options) {
+  const char *file = options->jar ?: options->source;
+  char *name = lasting_format("%s", file ? basename(file) : options->main_module ?: options->main_class);
+  char *extension = file ? strrchr(name, '.') : NULL;
+  if (extension && extension != name) *extension = '\0';
+  for (char *at = name; *at && !options->jar; at++) *at = *at == '/' ? '.' : (char)tolower((unsigned char)*at);
+  return name;
+}
+
+// native-image takes the executable's name after the program. A file that is no executable was not meant as that.
+static bool can_name_output(const char *operand) {
+  if (text_ends_with(operand, ".jar") || text_ends_with(operand, ".java")) return false;
+  return access(operand, F_OK) != 0 || access(operand, X_OK) == 0;
+}
+
 BuildOptions command_line_parse(int argument_count, char **arguments) {
-  TextList expanded = argument_files_expand(argument_count, arguments);
+  TextList expanded = native_image_translate(argument_files_expand(argument_count, arguments));
   Parser parser = parser_new((int)expanded.count, (char **)expanded.items);
-  const char *program = next_operand(&parser), *extra = next_operand(&parser);
+  const char *program = next_operand(&parser), *second = next_operand(&parser), *extra = next_operand(&parser);
+  if (second && (parser.options.output || !can_name_output(second))) extra = second;
   if (extra) build_error("both %s and %s were given; put further jars on the class path with -cp", program, extra);
   BuildOptions options = finish(&parser, program);
   if (options.trim && options.records_profile) build_error("--trim cannot be combined with --pgo-instrument");
-  if (!options.output) build_error("no output file was given; add -o FILE");
+  if (!options.output) options.output = second ?: default_output(&options);
+  if (parser.output_folder) options.output = lasting_format("%s/%s", parser.output_folder, options.output);
+  // What these print would be lost among the progress.
+  options.quiet |= options.why.count || options.print.count || options.print_after.count;
   return options;
 }
 

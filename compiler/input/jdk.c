@@ -2,6 +2,7 @@
 #include "compiler/input/jdk.h"
 
 #include "compiler/driver/files.h"
+#include "compiler/driver/installation.h"
 #include "runtime/classfile/classfile.h"
 
 #include <glob.h>
@@ -21,9 +22,10 @@ static const char *release_text(const char *home) {
   return fits ? text : NULL;
 }
 
-static const char *find_home(const char *chosen) {
+const char *jdk_find_home(const char *chosen) {
   if (chosen && !release_text(chosen)) build_error("%s is not a JDK " JDK_RELEASE, chosen);
-  const char *preferred[] = {chosen, getenv("JAVA_HOME"), CONFIGURED_JDK};
+  // An installation has a class library of its own, whose machine code it has too.
+  const char *preferred[] = {chosen, installation_path("jdk"), getenv("JAVA_HOME"), CONFIGURED_JDK};
   for (size_t i = 0; i < COUNT_OF(preferred); i++)
     if (release_text(preferred[i])) return preferred[i];
   glob_t installed;
@@ -132,7 +134,7 @@ static CacheKey key_of(const Jdk *jdk) {
 
 Jdk *jdk_open(const char *home) {
   Jdk *jdk = must_allocate(sizeof *jdk);
-  jdk->home = find_home(home);
+  jdk->home = jdk_find_home(home);
   jdk->image = jimage_open(lasting_format("%s/lib/modules", jdk->home));
   jdk->key = key_of(jdk);
   VECTOR_EACH (resource, &jdk->image.resources) add_resource(jdk, resource);

@@ -43,7 +43,8 @@ typedef struct {
   Arena arena;
 } Jdk;
 
-// `home` is null unless the user chose a JDK. Ends the build if there is no JDK 25.
+// The argument is null unless the user chose a JDK. These end the build if there is no JDK 25.
+const char *jdk_find_home(const char *chosen);
 Jdk *jdk_open(const char *home);
 
 // The module that has the package of a class, or null. The name, which may have dots for slashes, is `length` long.

@@ -1,5 +1,6 @@
 #include "compiler/reach/program.h"
 
+#include "compiler/driver/progress.h"
 #include "compiler/image/code_section.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/profile.h"
@@ -19,7 +20,8 @@ struct Program {
   ImageWriter *image;
   UnitCache *cache;
   CodeQueue *queue;
-  VECTOR(Unit *) units;
+  UnitList units;
+  UnitList causes; // Of all the methods found so far, in their order.
   CodeSection *code;
   uint32_t optimized_count, generated_count;
 };
@@ -52,6 +54,10 @@ static void add_folded_object(ImageWriter *image, const Symbol *symbol) {
   for (; symbol && symbol_is_object(symbol); symbol = symbol->parent) image_add_object(image, symbol->object);
 }
 
+static void note_cause(Program *program, const Reach *reach, Unit *cause) {
+  while (program->causes.count < reach_count(reach)) VECTOR_PUSH(&program->causes, cause);
+}
+
 static void compile_reachable(Program *program, Reach *reach) {
   for (uint32_t image_classes = 0;;) {
     Method *method = reach_next(reach);
@@ -63,11 +69,15 @@ static void compile_reachable(Program *program, Reach *reach) {
     }
     Unit *unit = must_allocate(sizeof *unit);
     unit->method = method;
+    note_cause(program, reach, NULL);
+    unit->cause = program->causes.items[program->units.count];
+    progress_count(program->units.count, reach_count(reach));
     compile_unit(program, unit);
     VECTOR_PUSH(&program->units, unit);
     VECTOR_EACH (symbol, &unit->symbols)
       if ((*symbol)->kind == SYMBOL_FIELD_VALUE) add_folded_object(program->image, *symbol);
     reach_follow(reach, unit);
+    note_cause(program, reach, unit);
   }
 }
 
@@ -94,6 +104,8 @@ Program *program_compile(const BuildOptions *options, const Inputs *inputs, Imag
             program->units.count, program->optimized_count, program->generated_count, code_section_size(program->code));
   return program;
 }
+
+UnitList program_units(const Program *program) { return program->units; }
 
 ObjectSymbol program_write(Program *program, ObjectFile *file) { return code_section_write(program->code, file); }
 

@@ -3,11 +3,15 @@
 
 #include "compiler/image/image_writer.h"
 #include "compiler/input/inputs.h"
+#include "compiler/reach/unit.h"
 
 typedef struct Program Program;
 
 // Runs in the booted VM. Adds to the image all that the code refers to, and tells it where each method's code is.
 Program *program_compile(const BuildOptions *options, const Inputs *inputs, ImageWriter *image);
+
+// Every method that was reached, with or without machine code.
+UnitList program_units(const Program *program);
 
 // After image_lay_out. Returns the symbol of the code section.
 ObjectSymbol program_write(Program *program, ObjectFile *file);

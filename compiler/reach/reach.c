@@ -245,6 +245,8 @@ Method *reach_next(Reach *reach) {
   return reach->next < reach->methods.count ? reach->methods.items[reach->next++] : NULL;
 }
 
+uint32_t reach_count(const Reach *reach) { return reach->methods.count; }
+
 // Lambdas are among the classes that a guess must know of.
 static void load_application_class(const char *name) {
   Class *class = query_class_named(loader_builtin(LOADER_APP), name);

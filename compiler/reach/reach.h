@@ -12,6 +12,8 @@ Reach *reach_new(const BuildOptions *options, const Inputs *inputs);
 
 // Each method once, in a fixed order. Null when none is left for now.
 Method *reach_next(Reach *reach);
+// How many have been found, those that wait included.
+uint32_t reach_count(const Reach *reach);
 
 void reach_follow(Reach *reach, const Unit *unit);
 // A method that something calls which the compiler cannot see.

@@ -24,14 +24,17 @@ typedef struct {
   uint16_t parent, parent_bci;
 } UnitScope;
 
-typedef struct {
+typedef struct Unit {
   Method *method;
+  const struct Unit *cause; // The unit that first led to it, or null for a root.
   VECTOR(Symbol *) symbols;
   VECTOR(Edge) edges;
   VECTOR(UnitScope) scopes;
   CacheKey ir_key; // Of all that the back end reads. Where it is the same, so is the code.
   Bytes code;      // A MachineCode, or null for a method that is interpreted.
 } Unit;
+
+typedef VECTOR(Unit *) UnitList;
 
 // Fills all but the code from the optimised function, and gives its nodes their symbols.
 void unit_describe(Unit *unit, Function *function, Effort effort);
