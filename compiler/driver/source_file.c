@@ -18,6 +18,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#define JAVAC "jdk.compiler/com.sun.tools.javac.Main"
+
 static char *folder;
 static pid_t folder_owner; // Not the children that the build forks.
 
@@ -50,7 +52,7 @@ static const char *find_javac(const BuildOptions *options, const char *home) {
   const char *javac = installation_path("javac");
   if (!options->jdk && access(javac, X_OK) == 0) return javac;
   javac = lasting_format("%s/javac", folder);
-  if (!run((const char *[]){"/proc/self/exe", "-q", "-Xint", "--jdk", home, "-m", "jdk.compiler", "-o", javac, NULL},
+  if (!run((const char *[]){"/proc/self/exe", "-q", "-Xint", "--jdk", home, "-m", JAVAC, "-o", javac, NULL},
            environ))
     build_error("cannot build javac from %s", home);
   return javac;

@@ -5,8 +5,8 @@
 #include "runtime/class/internal.h"
 #include "runtime/heap/heap.h"
 #include "runtime/vm/options.h"
+#include "runtime/diagnose/class_log.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 Loader builtin_loaders[BUILTIN_LOADER_COUNT];
@@ -74,7 +74,7 @@ Class *image_find_class(const Loader *loader, const char *name, ImageClassKind k
 void registry_add(Class *class, Object *mirror) {
   if (mirror) mirror_attach(class, mirror);
   VECTOR_PUSH(&classes, class);
-  if (vm_options.log_classes && class->members->file) fprintf(stderr, "[class] loaded %s\n", class->name);
+  if (vm_options.log_classes && class->members->file) class_log_loaded(class);
 }
 
 void classes_each(void (*visit)(Class *class, void *context), void *context) {

@@ -5,6 +5,7 @@
 // unnoticed, and never blocks without waking a requester that waits for it.
 #include "runtime/thread/futex.h"
 #include "runtime/thread/threads.h"
+#include "runtime/diagnose/thread_dump.h"
 
 #include <limits.h>
 
@@ -40,6 +41,7 @@ void thread_unblock(void) {
 }
 
 void thread_poll(void) {
+  thread_dump_poll(false);
   if (!is_pending()) return;
   blocking_begin();
   blocking_end();

@@ -3,6 +3,7 @@
 
 #include "runtime/base/machine.h"
 #include "runtime/vm/options.h"
+#include "runtime/diagnose/heap_dump.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -42,6 +43,7 @@ void limits_choose_initial_heap(void) {
 }
 
 void limits_note_out_of_memory(const char *cause) {
+  if (vm_options.dump_on_out_of_memory) heap_dump_on_out_of_memory(cause);
   if (!vm_options.exit_on_out_of_memory && !vm_options.crash_on_out_of_memory) return;
   dprintf(STDOUT_FILENO, "%s due to java.lang.OutOfMemoryError: %s\n",
           vm_options.crash_on_out_of_memory ? "Aborting" : "Terminating", cause);

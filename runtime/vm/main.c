@@ -6,6 +6,8 @@
 #include "runtime/vm/image.h"
 #include "runtime/vm/options.h"
 #include "runtime/vm/profile.h"
+#include "runtime/diagnose/thread_dump.h"
+#include "runtime/diagnose/class_log.h"
 
 // The compiler defines these.
 extern const Image jaotc_image;
@@ -20,6 +22,8 @@ int main(int argument_count, char **arguments) {
   profile_start();
   arch_choose_code();
   if (argument_count) program_arguments = arguments + 1;
+  if (vm_options.log_classes && vm_image) class_log_image();
+  thread_dump_start();
   vm_boot(__builtin_frame_address(0));
   vm_run_main();
 }

@@ -168,7 +168,7 @@ static const char harmless_options[] =
     "-XX:?Use* -XX:?Unlock*VMOptions -XX:?IgnoreUnrecognizedVMOptions -XX:*Tiered* -XX:*Compil* -XX:*CodeCache* "
     "-XX:*Inline* -XX:*Shared* -XX:*AOT* -XX:*G1* -XX:*GCThreads=* -XX:MaxGCPauseMillis=* "
     "-XX:*HeapFreeRatio=* -XX:MetaspaceSize=* -XX:?AlwaysPreTouch -XX:?ParallelRefProcEnabled -XX:?PerfDisable* "
-    "-XX:-HeapDumpOnOutOfMemoryError -XX:SoftMaxHeapSize=* "
+    "-XX:-TraceClassLoading -XX:SoftMaxHeapSize=* "
     "-XX:?Optimize* -XX:?DoEscapeAnalysis -XX:?ExplicitGCInvokesConcurrent -XX:?Z* -XX:Z* -XX:*Shenandoah* "
     "-XX:*BytecodeVerification* "
     "-XX:InitiatingHeapOccupancyPercent=* -XX:CompressedClassSpaceSize=* -XX:?EnableDynamicAgentLoading "
@@ -190,6 +190,7 @@ static const NamedField switch_options[] = {
     {"-UseContainerSupport", offsetof(VmOptions, ignore_container)},
     {"+DisableExplicitGC", offsetof(VmOptions, ignore_explicit_gc)},
     {"+ExitOnOutOfMemoryError", offsetof(VmOptions, exit_on_out_of_memory)},
+    {"+HeapDumpOnOutOfMemoryError", offsetof(VmOptions, dump_on_out_of_memory)},
     {"+CrashOnOutOfMemoryError", offsetof(VmOptions, crash_on_out_of_memory)},
 };
 
@@ -228,10 +229,12 @@ static bool set_flag(VmOptions *options, const char *option) {
     options->collector = COLLECTOR_PARALLEL;
   else if (matches_any("-XX:+UseEpsilonGC ", option))
     options->collector = COLLECTOR_EPSILON;
-  else if (matches_any("-verbose:class -Xlog:class+load* ", option))
+  else if (matches_any("-verbose:class -XX:+TraceClassLoading -Xlog:class+load* ", option))
     options->log_classes = true;
   else if (matches_any("-Xlog:disable ", option))
     options->log_gc = options->log_classes = false;
+  else if (after(option, "-XX:HeapDumpPath="))
+    options->heap_dump_path = strchr(option, '=') + 1;
   else if (matches_any("--enable-preview ", option))
     options->enable_preview = true;
   else

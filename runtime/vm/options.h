@@ -23,6 +23,8 @@ typedef struct {
   const char *gc_log;         // What follows the tags of -Xlog: the output, then perhaps a colon and more. Or null.
   bool log_gc, log_gc_details, log_gc_ages, log_classes, enable_preview;
   bool ignore_container, ignore_explicit_gc, exit_on_out_of_memory, crash_on_out_of_memory;
+  bool dump_on_out_of_memory;
+  const char *heap_dump_path;
   bool interpret_all; // -Xint: a binary boots from its archive, and uses neither its image nor its machine code.
   VECTOR(const char *) properties; // "key=value", in order; a later one wins. Options such as --add-opens become these.
   VECTOR(const char *) assertions; // The -ea, -da, -esa and -dsa options, in order.

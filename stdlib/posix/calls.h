@@ -7,6 +7,7 @@
 #include "runtime/class/known.h"
 #include "runtime/class/native.h"
 #include "runtime/stack/throw.h"
+#include "runtime/diagnose/thread_dump.h"
 
 // Repeats a call that yields -1 for as long as signals interrupt it.
 #define RESTARTING(call)                      \
@@ -18,7 +19,7 @@
   })
 
 // A system call that may wait. Its arguments must not point into the heap, or read from it.
-#define SYSCALL(call) BLOCKING(RESTARTING(call))
+#define SYSCALL(call) BLOCKING(RESTARTING((thread_dump_poll(true), (call))))
 
 #define IO_EXCEPTION "java/io/IOException"
 

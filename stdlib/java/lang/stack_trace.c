@@ -9,10 +9,9 @@
 #include "runtime/heap/strings.h"
 #include "runtime/stack/throw.h"
 #include "stdlib/java/lang/class.h"
+#include "runtime/diagnose/frames.h"
 
 #define ELEMENT "java/lang/StackTraceElement"
-
-enum { LINE_NATIVE = -2, LINE_UNKNOWN = -1 };
 
 static Object *fill_in_stack_trace(Object *throwable, jint) {
   ROOT(throwable);
@@ -32,17 +31,9 @@ static Object *extended_null_message(Object *exception) {
 }
 NATIVE("java/lang/NullPointerException", "getExtendedNPEMessage", "()Ljava/lang/String;", extended_null_message, 0);
 
-static jint frame_line(const JavaFrame *frame) {
-  const Method *method = frame_method(frame);
-  if (method->access & ACC_NATIVE || frame->bci == NATIVE_BCI) return LINE_NATIVE;
-  if (!method->code) return LINE_UNKNOWN;
-  return classfile_line_at(class_members(frame->owner)->file, method->code, frame->bci);
-}
-
 static Object *source_file_name(Class *class) {
-  const ClassFile *file = class_members(class)->file;
-  Bytes attribute = classfile_attribute(file, file->attributes, "SourceFile");
-  return attribute.data ? string_intern_utf8(constant_utf8(file, read_u16(attribute.data))) : NULL;
+  const char *name = class_source_file(class);
+  return name ? string_intern_utf8(name) : NULL;
 }
 
 // Null unless the module is named and has a version.

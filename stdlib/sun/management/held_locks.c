@@ -3,8 +3,7 @@
 #include "runtime/class/known.h"
 #include "runtime/heap/heap.h"
 #include "runtime/stack/records.h"
-#include "runtime/thread/monitor_table.h"
-#include "runtime/thread/threads.h"
+#include "runtime/thread/waits.h"
 
 #include <stdlib.h>
 
@@ -15,21 +14,10 @@ static void add(HeldLocks *held, Object *java_thread, Object *lock) {
   VECTOR_PUSH(held, (HeldLock){global_root_new(java_thread, false), global_root_new(lock, false)});
 }
 
-typedef struct {
-  RootVisitor visitor;
-  HeldLocks *held;
-} MonitorSearch;
-
-static Object *add_inflated(RootVisitor *search, Object *object) {
-  const Thread *owner = monitor_inflate(object)->owner;
-  if (owner) add(((MonitorSearch *)search)->held, owner->java_thread, object);
-  return object;
-}
-
 void held_locks_find_monitors(HeldLocks *held) {
-  for (const Thread *thread = all_threads; thread; thread = thread->next)
-    for (uint32_t i = thread->lock_count; i-- > 0;) add(held, thread->java_thread, ref_decode(thread->lock_stack[i]));
-  monitors_visit_roots(&(MonitorSearch){{add_inflated}, held}.visitor);
+  HeldMonitors monitors = threads_held_monitors();
+  VECTOR_EACH (monitor, &monitors) add(held, monitor->holder->java_thread, monitor->object);
+  free(monitors.items);
 }
 
 static void add_synchronizer(Object *object, void *held) {

@@ -3,8 +3,6 @@
 
 #include "runtime/heap/object.h"
 
-#define SYNCHRONIZER "java/util/concurrent/locks/AbstractOwnableSynchronizer"
-
 // Pairs of global roots. Empty when zeroed.
 typedef struct {
   Object **java_thread, **lock;

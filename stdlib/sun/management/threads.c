@@ -6,7 +6,7 @@
 #include "runtime/heap/heap.h"
 #include "runtime/interp/call.h"
 #include "runtime/stack/records.h"
-#include "runtime/thread/monitor_table.h"
+#include "runtime/thread/waits.h"
 #include "stdlib/java/lang/class.h"
 #include "stdlib/java/lang/stack_trace.h"
 #include "stdlib/sun/management/held_locks.h"
@@ -86,39 +86,6 @@ NATIVE(BEAN, "getThreadTotalCpuTime1", "([J[J)V", total_times, 0);
 NATIVE(BEAN, "getThreadUserCpuTime1", "([J[J)V", user_times, 0);
 NATIVE(BEAN, "setThreadCpuTimeEnabled0", "(Z)V", native_nothing, NATIVE_LEAF); // The kernel always keeps them.
 
-static ThreadStatus status_of(const Thread *thread) {
-  return FIELD_AT(jint, get_ref(thread->java_thread, FIELD(THREAD, "holder")),
-                  FIELD(THREAD "$FieldHolder", "threadStatus"));
-}
-
-// The next three functions run at a safepoint. A holder may not yet know that its thin lock was inflated.
-static Thread *monitor_holder(const Monitor *monitor) {
-  for (Thread *thread = all_threads; thread && !monitor->owner; thread = thread->next)
-    for (uint32_t i = 0; i < thread->lock_count; i++)
-      if (thread->lock_stack[i] == ref_encode(monitor->object)) return thread;
-  return monitor->owner;
-}
-
-static Object *awaited_object(const Thread *thread) {
-  if (thread->awaited) return thread->awaited->object;
-  ThreadStatus status = status_of(thread);
-  return status == THREAD_PARKED || status == THREAD_PARKED_TIMED
-             ? get_ref(thread->java_thread, FIELD(THREAD, "parkBlocker"))
-             : NULL;
-}
-
-// The java.lang.Thread that holds what this thread waits for, or null.
-static Object *awaited_holder(const Thread *thread) {
-  if (thread->awaited) {
-    Thread *holder = monitor_holder(thread->awaited);
-    return holder ? holder->java_thread : NULL;
-  }
-  Object *blocker = awaited_object(thread);
-  return object_is_instance(blocker, CLASS(SYNCHRONIZER))
-             ? get_ref(blocker, FIELD(SYNCHRONIZER, "exclusiveOwnerThread"))
-             : NULL;
-}
-
 enum { SNAPSHOT_THREAD, SNAPSHOT_LOCK, SNAPSHOT_HOLDER, SNAPSHOT_OBJECTS };
 
 typedef struct {
@@ -142,9 +109,9 @@ static void take_snapshots(void *context) {
     if (!thread) continue;
     Object **objects = all->objects + SNAPSHOT_OBJECTS * i;
     objects[SNAPSHOT_THREAD] = thread->java_thread;
-    objects[SNAPSHOT_LOCK] = awaited_object(thread);
-    objects[SNAPSHOT_HOLDER] = awaited_holder(thread);
-    all->snapshots[i] = (Snapshot){status_of(thread), thread->blocked_count, thread->waited_count, NULL};
+    objects[SNAPSHOT_LOCK] = thread_awaited_object(thread);
+    objects[SNAPSHOT_HOLDER] = thread_awaited_holder(thread);
+    all->snapshots[i] = (Snapshot){thread_status(thread), thread->blocked_count, thread->waited_count, NULL};
     if (!all->depth || !thread->base_frame) continue;
     Backtrace *backtrace = all->snapshots[i].backtrace = ARENA_NEW(all->arena, Backtrace, 1);
     backtrace_capture(thread, backtrace);
@@ -260,21 +227,11 @@ typedef struct {
 
 static void deadlocks_free(Deadlocks *deadlocks) { free(deadlocks->ids.items); }
 
-// The thread that must act before this one can go on, or null.
-static Thread *blocked_by(const Thread *thread, bool monitors_only) {
-  if (thread->awaited ? status_of(thread) != THREAD_ENTERING_MONITOR : monitors_only) return NULL;
-  Object *holder = awaited_holder(thread);
-  return holder ? thread_of(holder) : NULL;
-}
-
 static void find_cycles(void *context) {
   Deadlocks *deadlocks = context;
-  for (Thread *thread = all_threads; thread; thread = thread->next) {
-    Thread *next = blocked_by(thread, deadlocks->monitors_only);
-    for (jint steps = 0; next && next != thread && steps < thread_counts.live; steps++)
-      next = blocked_by(next, deadlocks->monitors_only);
-    if (next == thread) VECTOR_PUSH(&deadlocks->ids, id_of(thread));
-  }
+  for (Thread *thread = all_threads; thread; thread = thread->next)
+    if (thread->java_thread && thread_is_deadlocked(thread, deadlocks->monitors_only))
+      VECTOR_PUSH(&deadlocks->ids, id_of(thread));
 }
 
 static LongArray *find_deadlocks(bool monitors_only) {

@@ -5,6 +5,7 @@
 #include "stdlib/posix/calls.h"
 #include "stdlib/posix/text.h"
 #include "stdlib/posix/virtual.h"
+#include "runtime/diagnose/crash_report.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -73,6 +74,7 @@ static void *open_library(const char *path) {
   require_dynamic_linker(path);
   SCOPED_ARENA(arena);
   const char *file = real_path(&arena, path);
+  crash_reports_start();
   return FOREIGN(dlopen(file, RTLD_LAZY));
 }
 
@@ -140,6 +142,7 @@ NATIVE(RAW_LIBRARIES, "unload0", "(" STRING_TYPE "J)V", unload_raw, 0);
 // libm brings libc with it. Where the executable has its own copy of one of their variables, that is the one in use.
 static void *find_system_symbol(const char *name) {
   require_dynamic_linker(name);
+  crash_reports_start();
   void *libraries = BLOCKING(dlopen(LIBM_SO, RTLD_LAZY | RTLD_NODELETE));
   void *symbol = libraries ? find_symbol(libraries, name) : NULL;
   return symbol ? find_symbol(RTLD_DEFAULT, name) ?: symbol : NULL;
