@@ -4,9 +4,10 @@
 --param runner=vm    run the tests of programs/ on jaotc-vm, without compiling them
 --param flags=FLAGS  more options for the compiler in those tests
 --param target=TRIPLE  build the tests of programs/ and cross/ for this installed target, and run them under qemu
+--param slow=1       also run the tests that take minutes or need the network
 
 RUN lines can name every program in build/bin, and LLVM's FileCheck, not, count and split-file.
-They also have %java, %javac, %jar, %jdk (its folder) and %python.
+They also have %java, %javac, %jar, %jdk (its folder), %build (the build folder) and %python.
 """
 
 import os
@@ -53,10 +54,13 @@ config.substitutions += [
     ("%javac", config.javac),
     ("%java", f"{jdk}/bin/java"),
     ("%jar", f"{jdk}/bin/jar {quick}"),
+    ("%build", str(build)),
     ("%jdk", str(jdk)),
     ("%python", sys.executable),
 ]
 
+if lit_config.params.get("slow"):
+    config.available_features.add("slow")
 if os.geteuid() == 0 and not os.statvfs(build).f_flag & os.ST_NOSUID:
     config.available_features.add("root")
 

@@ -3,6 +3,7 @@
 #include "compiler/driver/cache.h"
 
 #include "compiler/driver/cache_limit.h"
+#include "compiler/driver/installation.h"
 
 #include <fcntl.h>
 #include <limits.h>
@@ -39,10 +40,14 @@ static bool folder_path(char path[PATH_MAX]) {
   return folder && *folder && snprintf(path, PATH_MAX, "%s%s/jaotc-c", folder, below) < PATH_MAX - NAME_MAX;
 }
 
-static bool entry_path(CacheKey key, char path[PATH_MAX]) {
-  if (!folder_path(path)) return false;
+static void append_name(CacheKey key, char path[PATH_MAX]) {
   char *end = path + strlen(path);
   for (size_t i = 0; i < sizeof key.bytes; i++) end += sprintf(end, i < 2 ? "/%02x" : "%02x", key.bytes[i]);
+}
+
+static bool entry_path(CacheKey key, char path[PATH_MAX]) {
+  if (!folder_path(path)) return false;
+  append_name(key, path);
   return true;
 }
 
@@ -70,13 +75,23 @@ static Bytes read_entry(int descriptor, CacheKey key) {
   return contents;
 }
 
-Bytes cache_read(CacheKey key) {
-  char path[PATH_MAX];
-  int descriptor = entry_path(key, path) ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
+static Bytes read_file(const char *path, CacheKey key) {
+  int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   if (descriptor < 0) return (Bytes){0};
   Bytes contents = read_entry(descriptor, key);
   close(descriptor);
   return contents;
+}
+
+// An installation comes with entries, which are only ever read.
+Bytes cache_read(CacheKey key) {
+  static const char *installed;
+  char path[PATH_MAX];
+  Bytes contents = entry_path(key, path) ? read_file(path, key) : (Bytes){0};
+  if (!installed) installed = installation_path("precompiled");
+  if (contents.data || snprintf(path, PATH_MAX, "%s", installed) >= PATH_MAX - NAME_MAX) return contents;
+  append_name(key, path);
+  return read_file(path, key);
 }
 
 static void make_parent_folders(char *path) {
