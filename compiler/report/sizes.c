@@ -64,7 +64,8 @@ static void add_application(Part *root, Bytes archive, uint32_t origin_number, c
     const char *name = (const char *)archive.data + entry->name, *below = text_after(name, path);
     size_t size = entry->kind == ENTRY_DEFLATED ? entry->packed_size : entry->size;
     if (below && (!*below || *below == '/')) all_bytes += size;
-    if (entry->origin != origin_number || *name == '/') continue;
+    if (entry->origin != origin_number || *name == '/' || !text_ends_with(name, ".class")) continue;
+    name = arena_copy(&arena, name, strlen(name) - strlen(".class"));
     add(child(class_part(source, name), "(class file)"), size, false);
     class_bytes += size;
   }
