@@ -39,7 +39,10 @@ static void print_awaited(Arena *arena, const Thread *thread) {
   const Object *lock = thread_awaited_object(thread), *holder = thread_awaited_holder(thread);
   if (!lock) return;
   bool enters = thread_status(thread) == THREAD_ENTERING_MONITOR;
-  printf("\t- %s %s", !thread->awaited ? "parking to wait for" : enters ? "waiting to lock" : "waiting on",
+  printf("\t- %s %s",
+         !thread->awaited ? "parking to wait for"
+         : enters         ? "waiting to lock"
+                          : "waiting on",
          describe_lock(arena, lock));
   if (holder && thread_of(holder)) printf(", held by \"%s\"", thread_name(arena, thread_of(holder)));
   putchar('\n');
@@ -107,12 +110,12 @@ static void *dump_from_outside(void *) {
   return NULL;
 }
 
-// A blocked thread among others may be taking part in a safepoint already, so it leaves the work to a new one.
-void thread_dump_serve(bool is_blocked) {
+// A thread among others may hold a lock, or be taking part in a safepoint, so it leaves the work to a new one.
+void thread_dump_serve(void) {
   if (!__atomic_exchange_n(&thread_dump_is_requested, false, __ATOMIC_SEQ_CST)) return;
   int saved = errno;
   pthread_t helper;
-  if (!is_blocked || !multithreaded)
+  if (!multithreaded)
     at_safepoint(print_dump, NULL);
   else if (pthread_create(&helper, NULL, dump_from_outside, NULL) == 0)
     pthread_detach(helper);

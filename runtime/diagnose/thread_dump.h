@@ -9,9 +9,9 @@
 void thread_dump_start(void);
 
 extern bool thread_dump_is_requested;
-void thread_dump_serve(bool is_blocked);
+void thread_dump_serve(void);
 
-// Keeps errno. On a running thread it may collect.
-static inline void thread_dump_poll(bool is_blocked) {
-  if (UNLIKELY(__atomic_load_n(&thread_dump_is_requested, __ATOMIC_RELAXED))) thread_dump_serve(is_blocked);
+// For running and blocked threads alike. Keeps errno, and never collects.
+static inline void thread_dump_poll(void) {
+  if (UNLIKELY(__atomic_load_n(&thread_dump_is_requested, __ATOMIC_RELAXED))) thread_dump_serve();
 }

@@ -18,7 +18,7 @@ bool futex_wait(uint32_t *word, uint32_t value, jlong deadline) {
   long result = syscall(SYS_futex, word, FUTEX_WAIT_BITSET_PRIVATE, value, deadline == NO_DEADLINE ? NULL : &time, NULL,
                         FUTEX_BITSET_MATCH_ANY);
   bool timed_out = result != 0 && errno == ETIMEDOUT;
-  if (result != 0 && errno == EINTR) thread_dump_poll(true);
+  if (result != 0 && errno == EINTR) thread_dump_poll();
   errno = saved;
   return !timed_out;
 }

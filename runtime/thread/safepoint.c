@@ -3,9 +3,9 @@
 // A thread stores `blocked` and then loads `safepoint_pending`; the requester stores `safepoint_pending` and then loads
 // `blocked`. All four are sequentially consistent, so at least one side sees the other's store: a thread never runs
 // unnoticed, and never blocks without waking a requester that waits for it.
+#include "runtime/diagnose/thread_dump.h"
 #include "runtime/thread/futex.h"
 #include "runtime/thread/threads.h"
-#include "runtime/diagnose/thread_dump.h"
 
 #include <limits.h>
 
@@ -41,7 +41,7 @@ void thread_unblock(void) {
 }
 
 void thread_poll(void) {
-  thread_dump_poll(false);
+  thread_dump_poll();
   if (!is_pending()) return;
   blocking_begin();
   blocking_end();

@@ -6,20 +6,20 @@
 
 #include "runtime/class/known.h"
 #include "runtime/class/native.h"
-#include "runtime/stack/throw.h"
 #include "runtime/diagnose/thread_dump.h"
+#include "runtime/stack/throw.h"
 
 // Repeats a call that yields -1 for as long as signals interrupt it.
-#define RESTARTING(call)                      \
-  ({                                          \
-    __typeof__(call) outcome_;                \
-    do outcome_ = (call);                     \
-    while (outcome_ == -1 && errno == EINTR); \
-    outcome_;                                 \
+#define RESTARTING(call)                        \
+  ({                                            \
+    __typeof__(call) outcome_;                  \
+    do outcome_ = (thread_dump_poll(), (call)); \
+    while (outcome_ == -1 && errno == EINTR);   \
+    outcome_;                                   \
   })
 
 // A system call that may wait. Its arguments must not point into the heap, or read from it.
-#define SYSCALL(call) BLOCKING(RESTARTING((thread_dump_poll(true), (call))))
+#define SYSCALL(call) BLOCKING(RESTARTING(call))
 
 #define IO_EXCEPTION "java/io/IOException"
 
