@@ -1,11 +1,14 @@
-// Explains why a method was compiled. Each unit knows the one that first led to it.
+// Explains why a method was compiled. A chain of direct calls from main is the clearest answer; failing that, each
+// unit knows the one that first led to it.
 #include "compiler/driver/files.h"
+#include "compiler/image/address_map.h"
 #include "compiler/ir/vm_queries.h"
 #include "compiler/report/report.h"
 #include "runtime/class/names.h"
 
 #include <fnmatch.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { MOST_ANSWERS = 10 };
 
@@ -30,11 +33,38 @@ static const char *relation(const Unit *cause, const Method *method) {
   return strcmp(method->name, "<clinit>") == 0 ? "initialises a class for" : found;
 }
 
+static bool is_main(const Unit *unit) {
+  return strcmp(unit->method->name, "main") == 0 &&
+         strcmp(unit->method->owner->name, archive_program().main_class) == 0;
+}
+
+static void prefer_calls_from_main(const UnitList *units) {
+  AddressMap waiting = {0}; // From a method to the number of its unit, until it is found.
+  UnitList found = {0};
+  for (uint32_t i = 0; i < units->count; i++) {
+    address_map_put(&waiting, units->items[i]->method, is_main(units->items[i]) ? 0 : i + 1);
+    if (is_main(units->items[i])) VECTOR_PUSH(&found, units->items[i]);
+  }
+  for (uint32_t next = 0; next < found.count; next++) {
+    const Unit *caller = found.items[next];
+    VECTOR_EACH (edge, &caller->edges) {
+      const Method *callee = edge->kind <= EDGE_DISPATCH ? caller->symbols.items[edge->symbol]->method : NULL;
+      uint32_t number = callee ? address_map_get(&waiting, callee) : 0;
+      if (!number) continue;
+      address_map_put(&waiting, callee, 0);
+      units->items[number - 1]->cause = caller;
+      VECTOR_PUSH(&found, units->items[number - 1]);
+    }
+  }
+  free(found.items);
+  address_map_free(&waiting);
+}
+
 static void print_chain(const Unit *unit) {
-  for (; unit->cause; unit = unit->cause)
+  for (; unit->cause && !is_main(unit); unit = unit->cause)
     printf("  %s %s\n", relation(unit->cause, unit->method), report_method_name(unit->cause->method));
-  bool is_main = strcmp(unit->method->name, "main") == 0 && !class_is_library(unit->method->owner);
-  puts(is_main ? "  is the entry point" : "  is a root: of the runtime, its ready-made heap, or a profile");
+  puts(is_main(unit) ? "  is the entry point"
+                     : "  is a root: the runtime, its ready-made heap, a profile or a resource leads to it");
 }
 
 static bool explain_own_code(const Unit *unit, const char *pattern) {
@@ -56,6 +86,7 @@ static bool explain_inlined(const Unit *unit, const char *pattern) {
 }
 
 void report_why(const FinishedBuild *build, const char *pattern) {
+  prefer_calls_from_main(&build->units);
   uint32_t answers = 0;
   VECTOR_EACH (unit, &build->units)
     if (answers < MOST_ANSWERS) answers += explain_own_code(*unit, pattern);

@@ -90,6 +90,7 @@ void at_safepoint(void (*operation)(void *context), void *context) {
   operation(context);
   resume_others();
   vm_unlock(&threads_lock);
+  thread_dump_poll(); // Resuming may have withdrawn its request for a poll.
 }
 
 // The compiler's own threads take these locks too, and have no Thread.
