@@ -45,7 +45,7 @@ static const char other_options[] =
     "  -j N                Compile on N threads (default: one for each processor).\n"
     "  -march=CPU          x86-64-v2, -v3, -v4 or native (default: any from v2, using v3 where it pays).\n"
     "  --keep A,B          What --trim must keep: 'java.util.Scanner', 'java.sql.*', 'locale:de', 'charset:Shift_JIS'.\n"
-    "  --gc=serial         The garbage collector.\n"
+    "  --gc=NAME           The garbage collector: parallel (the default), serial or epsilon.\n"
     "  -Xint               Make no machine code at all.\n"
     "\nLooking inside:\n"
     "  --why METHOD        Print the chain of calls that gave a method machine code.\n"

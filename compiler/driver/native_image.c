@@ -28,7 +28,6 @@ static const struct {
     {"--shared", REFUSE, "only executables can be built"},
     {"--features=*", WARN, "features are not run"},
     {"--gc=G1", WARN, "the default collector is used"},
-    {"--gc=epsilon", WARN, "the default collector is used"},
     {"--libc=musl", WARN, "glibc is used"},
     {"-R:*", WARN, "there is no such setting"},
     {"--exclude-config", DROP_WITH_TWO_VALUES, NULL},
