@@ -58,7 +58,7 @@ static TextList linker_arguments(const BuildOptions *options) {
   APPEND(&arguments, lasting_format("--section-start=%s=%#lx", IMAGE_SECTION, IMAGE_ADDRESS));
   // The natives and the known members are found by their sections' bounds.
   APPEND(&arguments, "--gc-sections", "-z", "nostart-stop-gc", "--build-id=none", "-o", "-");
-  APPEND(&arguments, wants_small_binary(options) ? "--strip-all" : "--strip-debug");
+  if (!options->debug_info) APPEND(&arguments, wants_small_binary(options) ? "--strip-all" : "--strip-debug");
   VECTOR_PUSH(&arguments, NULL);
   return arguments;
 }

@@ -1,5 +1,6 @@
 #include "compiler/image/code_section.h"
 
+#include "compiler/debug/dwarf.h"
 #include "compiler/image/address_map.h"
 #include "compiler/image/base_heap.h"
 #include "compiler/image/counters.h"
@@ -9,6 +10,8 @@
 #include "compiler/opt/hints.h"
 #include "runtime/base/buffer.h"
 #include "runtime/interp/interpreter.h"
+
+#include <stdlib.h>
 
 enum { SECTION_ALIGNMENT = 64 };
 
@@ -183,4 +186,12 @@ ObjectSymbol code_section_write(CodeSection *code, ObjectFile *file) {
   VECTOR_EACH (stub, &code->stubs) write_stub(code, file, text, stub);
   sites_write(sites, file, object_section_symbol(text), (uint32_t)code->bytes.size);
   return object_section_symbol(text);
+}
+
+void code_section_describe(const CodeSection *code, ObjectFile *file, ObjectSymbol section) {
+  DebugCode described = {.section = section, .size = (uint32_t)code->bytes.size};
+  VECTOR_EACH (placed, &code->units)
+    VECTOR_PUSH(&described.functions, (DebugFunction){placed->unit->method, code_of(placed->unit), placed->offset});
+  dwarf_write(&described, code->image, file);
+  free(described.functions.items);
 }

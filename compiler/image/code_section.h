@@ -12,3 +12,5 @@ size_t code_section_size(const CodeSection *code);
 
 // After image_lay_out. Writes the site table too, and returns the symbol of the code's section.
 ObjectSymbol code_section_write(CodeSection *code, ObjectFile *file);
+// Then adds DWARF for it.
+void code_section_describe(const CodeSection *code, ObjectFile *file, ObjectSymbol section);

@@ -59,7 +59,8 @@ ObjectSection *object_file_add_section(ObjectFile *file, const char *name, Secti
                                        Bytes contents) {
   static const Elf64_Xword flags[] = {[SECTION_CODE] = SHF_ALLOC | SHF_EXECINSTR,
                                       [SECTION_READ_ONLY] = SHF_ALLOC,
-                                      [SECTION_WRITABLE] = SHF_ALLOC | SHF_WRITE};
+                                      [SECTION_WRITABLE] = SHF_ALLOC | SHF_WRITE,
+                                      [SECTION_DEBUG] = 0};
   Elf64_Shdr header = {
       .sh_type = SHT_PROGBITS, .sh_flags = flags[kind], .sh_size = contents.size, .sh_addralign = alignment};
   ObjectSection *section = add_section(file, name, contents.data, header);

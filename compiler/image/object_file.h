@@ -7,7 +7,7 @@ typedef struct ObjectFile ObjectFile;
 typedef struct ObjectSection ObjectSection;
 typedef uint32_t ObjectSymbol;
 
-typedef enum { SECTION_CODE, SECTION_READ_ONLY, SECTION_WRITABLE } SectionKind;
+typedef enum { SECTION_CODE, SECTION_READ_ONLY, SECTION_WRITABLE, SECTION_DEBUG } SectionKind;
 
 ObjectFile *object_file_new(void);
 // Borrows the contents until the file is written.

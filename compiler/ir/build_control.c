@@ -2,6 +2,7 @@
 // A block with several entries gets a phi for every live value at the first jump to it, so blocks can be translated in
 // any order. ir_tidy removes the phis that were not needed.
 #include "compiler/ir/builder.h"
+#include "compiler/ir/debug_marks.h"
 #include "compiler/ir/facts.h"
 #include "compiler/ir/profile.h"
 #include "compiler/ir/vm_queries.h"
@@ -168,6 +169,7 @@ static bool build_block(Builder *builder, BytecodeBlock *block) {
   for (uint32_t bci = block->start; bci < block->end;) {
     Instruction instruction = instruction_at(code, bci);
     builder->at.bci = (uint16_t)bci;
+    debug_mark_line(&builder->at);
     if (build_end(builder, &instruction)) return true;
     build_instruction(builder, &instruction);
     bci = instruction.next;
@@ -210,6 +212,7 @@ static Node *build_entry(Builder *builder, Node *const *parameters, uint32_t par
   Node **local = builder->locals;
   for (uint32_t i = 0; i < parameter_count; i++) {
     *local = parameters[i];
+    debug_show_local(&builder->at, local - builder->locals, *local);
     local += parameters[i]->type == TYPE_I64 || parameters[i]->type == TYPE_F64 ? 2 : 1;
   }
   if (profiles_are_recorded()) start_counting(builder);

@@ -1,5 +1,6 @@
 // Translates the instructions that work on the stack, locals and arrays.
 #include "compiler/ir/builder.h"
+#include "compiler/ir/debug_marks.h"
 #include "compiler/ir/facts.h"
 #include "runtime/class/loader.h"
 
@@ -14,6 +15,7 @@ static void push_number(Builder *builder, IrType type, int value) {
 
 static void set_local(Builder *builder, uint16_t index, Node *value) {
   builder->locals[index] = value;
+  debug_show_local(&builder->at, index, value);
   const BytecodeBlock *dispatch = builder->current->dispatch;
   if (dispatch && local_is_live(dispatch, index)) builder->in_try = false;
 }

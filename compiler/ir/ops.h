@@ -82,6 +82,8 @@ enum { ANY_COUNT = -1 };
   /* Add to the counters of the node's method, from the word `number`: one, or the class that is their input. */ \
   X(COUNT, "count", 0, NO_OPERAND, FX_ORDERED) \
   X(COUNT_RECEIVER, "count_receiver", 1, NO_OPERAND, FX_ORDERED) \
+  /* Copies a local into the frame, for a debugger. `number` is the count of locals << 16 | its index. */ \
+  X(SHOW_LOCAL, "show_local", 1, NO_OPERAND, FX_ORDERED) \
   /* Threads. */ \
   X(MONITOR_ENTER, "monitor_enter", 1, NO_OPERAND, FX_CALL) \
   X(MONITOR_EXIT, "monitor_exit", 1, NO_OPERAND, FX_CALL) /* `number` is 1 where a synchronized method returns. */ \

@@ -1,6 +1,7 @@
 // Emits a function's blocks, phis and control flow.
 #include "compiler/ir/flow.h"
 #include "compiler/llvm/emitter.h"
+#include "compiler/llvm/extract.h"
 #include "compiler/llvm/target.h"
 #include "runtime/thread/thread.h"
 
@@ -117,6 +118,33 @@ static LLVMValueRef variable(Emitter *self, const Node *node, IrType type) {
   return *slot;
 }
 
+static LLVMValueRef store_local(const Emitter *self, uint32_t word, LLVMValueRef value) {
+  LLVMValueRef slot = byte_offset(self, self->locals, int64(self, word * (int64_t)sizeof(Value)));
+  LLVMValueRef store = LLVMBuildStore(self->builder, value, slot);
+  LLVMSetVolatile(store, true);
+  return store;
+}
+
+// A stack map, ahead of all calls, tells where the copies are. The references among them become roots of every call.
+static void reserve_locals(Emitter *self, uint32_t count) {
+  static const char STACK_MAP[] = "llvm.experimental.stackmap";
+  LLVMBasicBlockRef current = LLVMGetInsertBlock(self->builder), entry = LLVMGetEntryBasicBlock(self->function);
+  LLVMPositionBuilder(self->builder, entry, LLVMGetFirstInstruction(entry));
+  self->locals = LLVMBuildAlloca(self->builder, LLVMArrayType2(self->i64, 2 * (uint64_t)count), "");
+  for (uint32_t word = 0; word < 2 * count; word++) store_local(self, word, int64(self, 0));
+  LLVMValueRef map =
+      LLVMGetIntrinsicDeclaration(self->module, LLVMLookupIntrinsicID(STACK_MAP, strlen(STACK_MAP)), NULL, 0);
+  LLVMValueRef arguments[] = {int64(self, LOCALS_RECORD), int32(self, 0), self->locals, int32(self, count)};
+  LLVMBuildCall2(self->builder, LLVMGlobalGetValueType(map), map, arguments, COUNT_OF(arguments), "");
+  LLVMPositionBuilderAtEnd(self->builder, current);
+}
+
+static LLVMValueRef show_local(Emitter *self, const Node *node) {
+  uint32_t count = (uint32_t)(node->number >> 16), index = (uint16_t)node->number;
+  if (!self->locals) reserve_locals(self, count);
+  return store_local(self, node->inputs[0]->type == TYPE_REF ? index : count + index, input(self, 0));
+}
+
 static LLVMValueRef emit_node(Emitter *self, const Node *node) {
   LLVMBuilderRef builder = self->builder;
   switch (node->op) {
@@ -133,6 +161,7 @@ static LLVMValueRef emit_node(Emitter *self, const Node *node) {
   case IR_SET_VARIABLE: return LLVMBuildStore(builder, input(self, 0), variable(self, node, node->inputs[0]->type));
   case IR_COUNT:
   case IR_COUNT_RECEIVER: return emit_count(self, node);
+  case IR_SHOW_LOCAL: return show_local(self, node);
   case IR_CATCH: return emit_catch(self);
   case IR_GOTO:
   case IR_TRY: emit_goto(self, node); return NULL;
@@ -182,6 +211,7 @@ static void declare_function(Emitter *self, const Function *function, uint32_t i
 void emit_function(Emitter *self, const Function *function, uint32_t index) {
   declare_function(self, function, index);
   self->values = must_allocate((function->node_count + function->variable_count) * sizeof *self->values);
+  self->locals = NULL;
   self->variables = self->values + function->node_count;
   self->blocks = must_allocate(function->block_count * sizeof *self->blocks);
   EACH_BLOCK (block, function->blocks) self->blocks[block->id].start = block_new(self);

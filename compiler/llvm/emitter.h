@@ -27,6 +27,7 @@ typedef struct {
   // Of the current function.
   LLVMValueRef function;
   LLVMValueRef *values, *variables;
+  LLVMValueRef locals; // Their copies for a debugger, once there are any.
   EmittedBlock *blocks;
   const Node *node;
 } Emitter;

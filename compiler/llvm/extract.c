@@ -207,7 +207,7 @@ static void add_versions(Extractor *self, uint32_t request, Buffer *sites, Buffe
   for (int is_wide = 0; is_wide <= has_wide; is_wide++) {
     uint32_t number = function_number(request, is_wide);
     uint32_t start = place(self, elf->code_of[number], 0);
-    extract_sites(&elf->calls_of[number], start, sites, shapes);
+    self->header.locals_slot = extract_sites(&elf->calls_of[number], start, sites, shapes);
     CodeRelocation jump = target_aim_wide_check(check, start);
     if (is_wide) buffer_append(&self->relocations, &jump, sizeof jump);
   }

@@ -16,8 +16,12 @@ typedef struct {
   const uint8_t *handlers; // Its exception table, or null.
 } CallRecords;
 
+// The id of the record that is no call, but has the address and the count of the locals that a debugger sees.
+#define LOCALS_RECORD INT64_MAX
+
 // The record after this one.
 const uint8_t *call_record_skip(const uint8_t *record);
 
 // Appends a CodeSite for each record, and its shape. The function starts `start` bytes into its MachineCode.
-void extract_sites(const CallRecords *calls, uint32_t start, Buffer *sites, Buffer *shapes);
+// Returns its `locals_slot`.
+int32_t extract_sites(const CallRecords *calls, uint32_t start, Buffer *sites, Buffer *shapes);

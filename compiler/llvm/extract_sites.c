@@ -10,7 +10,7 @@ typedef struct {
   int32_t offset; // Or a constant.
 } Location;
 
-enum { LOCATION_INDIRECT = 3, LOCATION_CONSTANT = 4, LOCATION_LARGE_CONSTANT = 5 };
+enum { LOCATION_DIRECT = 2, LOCATION_INDIRECT, LOCATION_CONSTANT = 4, LOCATION_LARGE_CONSTANT = 5 };
 
 // A statepoint's locations: its convention, flags and number of "deopt" values; those; then pairs of base and derived.
 typedef struct {
@@ -111,10 +111,23 @@ static void find_slots(const CallRecords *calls, const Location *first, const Lo
   }
 }
 
-static uint32_t append_shape(const CallRecords *calls, const Record *record, uint32_t pad, Buffer *shapes) {
+typedef struct {
+  int32_t slot, count;
+} Locals;
+
+static Locals locals_of(const CallRecords *calls, const Record *record) {
+  Location first = record->locations[0];
+  if (first.kind != LOCATION_DIRECT) fatal("the locals are not in their frame");
+  first.kind = LOCATION_INDIRECT;
+  return (Locals){slot_of(calls, &first, 0), record->locations[1].offset};
+}
+
+static uint32_t append_shape(const CallRecords *calls, const Record *record, Locals locals, uint32_t pad,
+                             Buffer *shapes) {
   SlotList roots = {0};
   SlotList pairs = {0};
   const Location *first = record->locations + DEOPT_COUNT_AT + 1 + record->locations[DEOPT_COUNT_AT].offset;
+  for (int32_t i = 0; i < locals.count; i++) VECTOR_PUSH(&roots, (int16_t)(locals.slot + i));
   find_slots(calls, first, record->locations + record->location_count, &roots, &pairs);
   SiteShape shape = {.handler = pad ? (int32_t)(pad - record->offset) : NO_HANDLER,
                      .frame_words = pad ? (uint16_t)frame_words(calls) : 0,
@@ -129,15 +142,21 @@ static uint32_t append_shape(const CallRecords *calls, const Record *record, uin
   return offset;
 }
 
-void extract_sites(const CallRecords *calls, uint32_t start, Buffer *sites, Buffer *shapes) {
+int32_t extract_sites(const CallRecords *calls, uint32_t start, Buffer *sites, Buffer *shapes) {
   HandlerReader handlers = handler_reader_new(calls->handlers);
   const uint8_t *at = calls->records;
+  Locals locals = {0};
   for (uint64_t i = 0; i < calls->record_count; i++, at = call_record_skip(at)) {
     const Record *record = (const Record *)at;
+    if (record->id == LOCALS_RECORD) {
+      locals = locals_of(calls, record);
+      continue;
+    }
     const Location *deopt_count = &record->locations[DEOPT_COUNT_AT];
     uint32_t number = deopt_count->offset ? (uint32_t)deopt_count[1].offset : (uint32_t)record->id;
     CodeSite site = {start + record->offset, (uint16_t)(number >> 16), (uint16_t)number,
-                     append_shape(calls, record, landing_pad_at(&handlers, record->offset), shapes)};
+                     append_shape(calls, record, locals, landing_pad_at(&handlers, record->offset), shapes)};
     buffer_append(sites, &site, sizeof site);
   }
+  return locals.slot;
 }

@@ -29,6 +29,9 @@ typedef struct {
   uint32_t size, entry;
   uint32_t alignment, aligned_offset; // The byte at this offset needs this alignment.
   uint32_t relocation_count, site_count, shapes_size, names_size;
+  // With -g, or else 0: where the copies of the locals start, in words from the frame pointer. Each local has a word
+  // for references, and after all those, one for primitives.
+  int32_t locals_slot;
 } MachineCode;
 
 static inline const CodeRelocation *code_relocations(const MachineCode *code) { return (const void *)(code + 1); }

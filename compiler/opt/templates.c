@@ -2,6 +2,7 @@
 
 #include "compiler/image/address_map.h"
 #include "compiler/ir/build.h"
+#include "compiler/ir/debug_marks.h"
 #include "compiler/ir/vm_queries.h"
 #include "compiler/opt/outline.h"
 
@@ -54,7 +55,7 @@ static Template *template_new(Method *method, const BuildOptions *options) {
   if ((method->code && !method->binding && method->code->length > LONGEST_BYTECODE) ||
       method_matches(&options->interpret, method) || is_annotated(method, "Ljdk/internal/vm/annotation/DontInline;"))
     return NULL;
-  Function *function = ir_build(method);
+  Function *function = method_is_debugged(method) ? NULL : ir_build(method);
   if (!function) return NULL;
   simplify(function, NULL);
   outline_throws(function);

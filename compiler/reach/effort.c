@@ -1,5 +1,6 @@
 #include "compiler/reach/effort.h"
 
+#include "compiler/ir/debug_marks.h"
 #include "compiler/ir/profile.h"
 #include "compiler/ir/vm_queries.h"
 #include "compiler/opt/hints.h"
@@ -97,7 +98,7 @@ static Effort application_effort(const BuildOptions *options, const Function *fu
 }
 
 Effort effort_for(const BuildOptions *options, const Function *function) {
-  if (options->optimization == '0') return EFFORT_NONE;
+  if (options->optimization == '0' || method_is_debugged(function->method)) return EFFORT_NONE;
   if (options->optimization == 's' || options->records_profile || runs_once(function)) return EFFORT_SIZE;
   if (length_of(function) > LONGEST_OPTIMIZED_METHOD) return EFFORT_PLAIN;
   const MethodProfile *profile = profile_of(function->method);

@@ -3,6 +3,7 @@
 #include "compiler/driver/progress.h"
 #include "compiler/image/code_section.h"
 #include "compiler/ir/build.h"
+#include "compiler/ir/debug_marks.h"
 #include "compiler/ir/profile.h"
 #include "compiler/ir/vm_queries.h"
 #include "compiler/opt/hints.h"
@@ -91,6 +92,7 @@ Program *program_compile(const BuildOptions *options, const Inputs *inputs, Imag
   Program *program = must_allocate(sizeof *program);
   *program = (Program){.options = options, .image = image};
   profiles_load(options);
+  if (options->debug_info) debug_marks_enable();
   if (!interprets_everything(options)) {
     program->queue = code_queue_new(options);
     program->cache = unit_cache_new(options, inputs);
@@ -107,7 +109,11 @@ Program *program_compile(const BuildOptions *options, const Inputs *inputs, Imag
 
 UnitList program_units(const Program *program) { return program->units; }
 
-ObjectSymbol program_write(Program *program, ObjectFile *file) { return code_section_write(program->code, file); }
+ObjectSymbol program_write(Program *program, ObjectFile *file) {
+  ObjectSymbol section = code_section_write(program->code, file);
+  if (program->options->debug_info) code_section_describe(program->code, file, section);
+  return section;
+}
 
 void program_each_method(const Program *program, void (*visit)(Method *method, void *context), void *context) {
   VECTOR_EACH (unit, &program->units) {

@@ -61,6 +61,7 @@ UnitCache *unit_cache_new(const BuildOptions *options, const Inputs *inputs) {
   cache->library_context = add_texts(add_texts(context, &options->interpret), &options->skip_passes);
   cache->application_context = cache_key_add(cache->library_context, &inputs->application, sizeof inputs->application);
   cache->application_context = cache_key_add(cache->application_context, &options->optimization, 1);
+  if (options->debug_info) cache->application_context = cache_key_add_text(cache->application_context, "-g");
   return cache;
 }
 

@@ -61,6 +61,9 @@ JAVA_CALL void compiled_array_copy(Object *source, jint source_at, Object *targe
 
 JAVA_CALL void compiled_initialize(LowAddress class) { class_initialize(low_pointer(class)); }
 
+// With -g, each line starts with a call of this. A debugger steps over what it has no lines for.
+[[gnu::nodebug]] JAVA_CALL void compiled_mark_line(void) {}
+
 JAVA_CALL void compiled_poll(void) { thread_poll(); }
 
 JAVA_CALL void compiled_monitor_enter(Object *object) { monitor_enter(object); }
