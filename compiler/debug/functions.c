@@ -53,7 +53,7 @@ static void write_variable(Dwarf *dwarf, const DebugFunction *function, const Va
   put_number(out, 1, entry);
   put_text(out, variable->name);
   dwarf_put_type(dwarf, variable->descriptor, false);
-  uint32_t size = PUT_BYTES(out, 0, AT_REGISTER + DWARF_FRAME_POINTER);
+  uint32_t size = PUT_BYTES(out, 0, AT_REGISTER + build_target->dwarf_frame_pointer);
   put_variable_number(out, (function->code->locals_slot + (int64_t)word) * (int64_t)sizeof(Value));
   out->bytes.data[size] = (uint8_t)(out->bytes.size - size - 1);
 }

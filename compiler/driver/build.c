@@ -64,6 +64,7 @@ static void report(FinishedBuild *finished) {
 void build(BuildOptions *options) {
   progress_start(options);
   target_choose(options);
+  if (options->debug_info && build_target != &X86_64_TARGET) build_error("-g is for x86-64 only");
   if (!options->no_link) link_check_target(options);
   Inputs inputs = read_inputs(options);
   link_check_output(options);

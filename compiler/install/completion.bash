@@ -10,6 +10,7 @@ _jaotc_c() {
   case $option:$word in
   --emit:*) choices="ssa llvm asm" ;;
   --gc:*) choices="parallel serial epsilon" ;;
+  --target:*) choices="aarch64-linux-gnu riscv64-linux-gnu x86_64-linux-gnu" ;;
   -march:*) choices="native x86-64-v2 x86-64-v3 x86-64-v4" ;;
   *:-*) choices=$("${COMP_WORDS[0]}" --help-all | grep -oE -- '(^  |, |\.\.\. )--?[A-Za-z][A-Za-z0-9-]*' | sed 's/.* //') ;;
   *) choices= ;; # The shell goes on to file names.
