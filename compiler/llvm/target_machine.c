@@ -17,8 +17,12 @@ void target_machine_start(void) {
     target_cpu.name = LLVMGetHostCPUName();
     target_cpu.features = LLVMGetHostCPUFeatures();
   }
-  // The site table needs a stack pointer that stays put: arguments are stored, not pushed.
-  const char *arguments[] = {"jaotc-c", "-no-x86-call-frame-opt"};
+  const char *arguments[] = {
+      "jaotc-c",
+      "-no-x86-call-frame-opt", // The site table needs a stack pointer that stays put: arguments are stored, not
+                                // pushed.
+      // These would make tables and constants in a section that functions share, so that none could be cut out.
+      "-aarch64-enable-atomic-cfg-tidy=false", "-aarch64-enable-promote-const=false", "-enable-global-merge=false"};
   LLVMParseCommandLineOptions(COUNT_OF(arguments), arguments, NULL);
 }
 
