@@ -66,7 +66,7 @@ def main() -> None:
         for name, shape, count, *texts in rows:
             entries[f"{name}\t{shape}"] += round(int(count) * scale)
             for merged, text in zip(
-                sites.setdefault(f"{name}\t{shape}", [collections.Counter() for _ in texts]), texts
+                sites.setdefault(f"{name}\t{shape}", [collections.Counter() for _ in texts]), texts, strict=True
             ):
                 merged.update(parse_site(text, scale, known))
     lines = [
