@@ -42,17 +42,11 @@ static LLVMValueRef emit_division(const Emitter *self, IrOp op, LLVMValueRef a, 
 }
 
 static LLVMValueRef emit_binary(Emitter *self, const Node *node) {
-  static const LLVMOpcode OPCODES[IR_OP_COUNT][2] = {[IR_ADD] = {LLVMAdd, LLVMFAdd},
-                                                     [IR_SUB] = {LLVMSub, LLVMFSub},
-                                                     [IR_MUL] = {LLVMMul, LLVMFMul},
-                                                     [IR_DIV] = {LLVMSDiv, LLVMFDiv},
-                                                     [IR_REM] = {LLVMSRem, LLVMFRem},
-                                                     [IR_SHL] = {LLVMShl},
-                                                     [IR_SHR] = {LLVMAShr},
-                                                     [IR_USHR] = {LLVMLShr},
-                                                     [IR_AND] = {LLVMAnd},
-                                                     [IR_OR] = {LLVMOr},
-                                                     [IR_XOR] = {LLVMXor}};
+  // From IR_ADD on. IR_NEG does not come here.
+  static const LLVMOpcode INTEGER[] = {LLVMAdd, LLVMSub,  LLVMMul,  LLVMSDiv, LLVMSRem, LLVMSub,
+                                       LLVMShl, LLVMAShr, LLVMLShr, LLVMAnd,  LLVMOr,   LLVMXor};
+  static const LLVMOpcode FLOAT[] = {LLVMFAdd, LLVMFSub, LLVMFMul, LLVMFDiv, LLVMFRem};
+  static_assert(COUNT_OF(INTEGER) == IR_XOR - IR_ADD + 1 && COUNT_OF(FLOAT) == IR_REM - IR_ADD + 1);
   LLVMValueRef a = input(self, 0);
   LLVMValueRef b = input(self, 1);
   bool is_float = node->type >= TYPE_F32;
@@ -61,7 +55,7 @@ static LLVMValueRef emit_binary(Emitter *self, const Node *node) {
     b = LLVMBuildAnd(self->builder, b, int32(self, node->type == TYPE_I64 ? 63 : 31), "");
     b = LLVMBuildZExtOrBitCast(self->builder, b, LLVMTypeOf(a), "");
   }
-  return LLVMBuildBinOp(self->builder, OPCODES[node->op][is_float], a, b, "");
+  return LLVMBuildBinOp(self->builder, (is_float ? FLOAT : INTEGER)[node->op - IR_ADD], a, b, "");
 }
 
 static LLVMValueRef emit_conversion(Emitter *self, const Node *node) {

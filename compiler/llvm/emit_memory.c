@@ -147,6 +147,10 @@ static LLVMValueRef emit_atomic(Emitter *self, const Node *node) {
     if (node->kind == 'L')
       return CALL_NAMED(self, "compare_exchange_ref", ref, CALL_LEAF | CALL_LATE, address, input(self, 2),
                         input(self, 3));
+    // Memory outside the heap may be shared with another process.
+    if (node->inputs[0]->facts.non_null)
+      return CALL_NAMED(self, node->type == TYPE_I32 ? "compare_exchange_i32" : "compare_exchange_i64",
+                        self->types[node->type], CALL_LEAF | CALL_LATE, address, input(self, 2), input(self, 3));
     LLVMValueRef pair =
         LLVMBuildAtomicCmpXchg(self->builder, address, input(self, 2), input(self, 3), ordering, ordering, false);
     return LLVMBuildExtractValue(self->builder, pair, 0, "");

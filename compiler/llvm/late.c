@@ -1,3 +1,4 @@
+// Fills in late_bodies.ll, and narrows references.
 #include "compiler/llvm/late.h"
 
 #include "compiler/driver/files.h"

@@ -44,12 +44,54 @@ define linkonce_odr ptr addrspace(1) @mirror_of(i32 %class) alwaysinline {
   ret ptr addrspace(1) %mirror
 }
 
+; A second thread starts only in a call by the first, so until then nothing in the heap needs an atomic instruction.
+define internal i1 @is_alone() alwaysinline {
+  %threads = load i8, ptr @multithreaded
+  %is_alone = icmp eq i8 %threads, 0
+  ret i1 %is_alone
+}
+
+define linkonce_odr i32 @compare_exchange_i32(ptr addrspace(1) %slot, i32 %expected, i32 %new) alwaysinline {
+  %is_alone = call i1 @is_alone()
+  br i1 %is_alone, label %plain, label %atomic
+plain:
+  %old = load i32, ptr addrspace(1) %slot
+  %matches = icmp eq i32 %old, %expected
+  br i1 %matches, label %store, label %done, !prof !0
+store:
+  store i32 %new, ptr addrspace(1) %slot
+  br label %done
+done:
+  ret i32 %old
+atomic:
+  %pair = cmpxchg ptr addrspace(1) %slot, i32 %expected, i32 %new seq_cst seq_cst
+  %found = extractvalue { i32, i1 } %pair, 0
+  ret i32 %found
+}
+
+define linkonce_odr i64 @compare_exchange_i64(ptr addrspace(1) %slot, i64 %expected, i64 %new) alwaysinline {
+  %is_alone = call i1 @is_alone()
+  br i1 %is_alone, label %plain, label %atomic
+plain:
+  %old = load i64, ptr addrspace(1) %slot
+  %matches = icmp eq i64 %old, %expected
+  br i1 %matches, label %store, label %done, !prof !0
+store:
+  store i64 %new, ptr addrspace(1) %slot
+  br label %done
+done:
+  ret i64 %old
+atomic:
+  %pair = cmpxchg ptr addrspace(1) %slot, i64 %expected, i64 %new seq_cst seq_cst
+  %found = extractvalue { i64, i1 } %pair, 0
+  ret i64 %found
+}
+
 define linkonce_odr ptr addrspace(1) @compare_exchange_ref(ptr addrspace(1) %slot, ptr addrspace(1) %expected, ptr addrspace(1) %new) alwaysinline {
   %expected_ref = call i32 @encode(ptr addrspace(1) %expected)
   %new_ref = call i32 @encode(ptr addrspace(1) %new)
-  %pair = cmpxchg ptr addrspace(1) %slot, i32 %expected_ref, i32 %new_ref seq_cst seq_cst
+  %old_ref = call i32 @compare_exchange_i32(ptr addrspace(1) %slot, i32 %expected_ref, i32 %new_ref)
   call void @mark_card(ptr addrspace(1) %slot)
-  %old_ref = extractvalue { i32, i1 } %pair, 0
   %old = call ptr addrspace(1) @decode(i32 %old_ref)
   ret ptr addrspace(1) %old
 }
@@ -148,8 +190,7 @@ define internal i1 @change_lock(ptr addrspace(1) %object, i32 %status, i32 %from
 change:
   %difference = xor i32 %from, %to
   %changed = xor i32 %status, %difference
-  %threads = load i8, ptr @multithreaded
-  %is_alone = icmp eq i8 %threads, 0
+  %is_alone = call i1 @is_alone()
   br i1 %is_alone, label %plain, label %shared
 plain:
   store i32 %changed, ptr addrspace(1) %slot

@@ -50,7 +50,8 @@ static void compile_unit(Program *program, Unit *unit) {
   unit_cache_add(program->cache, unit);
 }
 
-// With the class whose static leads to it. Left out, that would be initialised again at run time, with other objects.
+// An object brings instances that calls may reach, so it is added now, and not only when code refers to it.
+// So is the class whose static leads to it. Left out, that would be initialised again at run time, with other objects.
 static void add_folded_object(ImageWriter *image, const Symbol *symbol) {
   for (; symbol && symbol_is_object(symbol); symbol = symbol->parent) image_add_object(image, symbol->object);
 }
@@ -76,7 +77,7 @@ static void compile_reachable(Program *program, Reach *reach) {
     compile_unit(program, unit);
     VECTOR_PUSH(&program->units, unit);
     VECTOR_EACH (symbol, &unit->symbols)
-      if ((*symbol)->kind == SYMBOL_FIELD_VALUE) add_folded_object(program->image, *symbol);
+      if ((*symbol)->kind != SYMBOL_STRING) add_folded_object(program->image, *symbol);
     reach_follow(reach, unit);
     note_cause(program, reach, unit);
   }
