@@ -10,3 +10,9 @@ size_t machine_container_memory(void);
 unsigned machine_allowed_processors(void);
 // Those, or fewer under a control group's quota, which is read once.
 unsigned machine_processors(void);
+
+// Whether the executable was linked with --static.
+static inline bool binary_is_static(void) {
+  extern const char dynamic_section[] __asm__("_DYNAMIC") __attribute__((weak));
+  return !dynamic_section;
+}

@@ -4,10 +4,12 @@
 #include <errno.h>
 
 #include "runtime/thread/thread.h"
+#include "stdlib/posix/name_service.h"
 
 #define DEFINE_LOOKUP(name, tag, key_type, function)                                           \
   struct tag *name(Arena *arena, key_type key) {                                               \
     struct tag *entry = ARENA_NEW(arena, struct tag, 1), *found = NULL;                        \
+    name_service_prepare();                                                                    \
     int error = ERANGE;                                                                        \
     for (size_t size = 1024; error == ERANGE || error == EINTR; size *= 2)                     \
       error = BLOCKING(function(key, entry, arena_allocate(arena, size), size, &found));       \

@@ -4,6 +4,7 @@
 
 #include "runtime/heap/heap.h"
 #include "stdlib/java/net/sockets.h"
+#include "stdlib/posix/name_service.h"
 #include "stdlib/posix/text.h"
 
 #define IMPL4 "java/net/Inet4AddressImpl"
@@ -43,6 +44,7 @@ static RefArray *look_up(Object *, Object *host, jint policy) {
   struct addrinfo hints = {.ai_socktype = SOCK_STREAM}, *answers = NULL;
   if (!(policy & WANT_IPV6)) hints.ai_family = AF_INET;
   if (!(policy & WANT_IPV4)) hints.ai_family = AF_INET6;
+  name_service_prepare();
   int error = BLOCKING(getaddrinfo(name, NULL, &hints, &answers));
   if (error) throw_new(UNKNOWN_HOST, "%s: %s", name, gai_strerror(error));
   DEFER(freeaddrinfo, answers);
@@ -68,6 +70,7 @@ static RefArray *look_up_ipv4(Object *self, Object *host) { return look_up(self,
 static Object *name_of_address(Object *, ByteArray *bytes) {
   SocketAddress address = address_from_bytes(bytes);
   char name[NI_MAXHOST];
+  name_service_prepare();
   if (BLOCKING(getnameinfo(&address.any, address_size(&address), name, sizeof name, NULL, 0, NI_NAMEREQD)))
     throw_new(UNKNOWN_HOST, NULL);
   return platform_string(name);

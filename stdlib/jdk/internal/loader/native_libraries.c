@@ -1,11 +1,12 @@
 // Native libraries. The JDK's own are built in: their natives are bound by name, so loading one does nothing.
+#include "runtime/base/machine.h"
+#include "runtime/diagnose/crash_report.h"
 #include "runtime/heap/strings.h"
 #include "runtime/jni/foreign.h"
 #include "runtime/stack/walk.h"
 #include "stdlib/posix/calls.h"
 #include "stdlib/posix/text.h"
 #include "stdlib/posix/virtual.h"
-#include "runtime/diagnose/crash_report.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -53,8 +54,7 @@ static Object *find_builtin(Object *file_name) {
 NATIVE(LIBRARIES, "findBuiltinLib", "(" STRING_TYPE ")" STRING_TYPE, find_builtin, NATIVE_PURE);
 
 static void require_dynamic_linker(const char *wanted) {
-  extern const char dynamic_section[] __asm__("_DYNAMIC") __attribute__((weak));
-  if (!dynamic_section) throw_new(LINK_ERROR, "%s: a program built with --static cannot load native code", wanted);
+  if (binary_is_static()) throw_new(LINK_ERROR, "%s: a program built with --static cannot load native code", wanted);
 }
 
 // The dynamic linker needs a real file. Its descriptor stays open, so that no other library gets the same name.

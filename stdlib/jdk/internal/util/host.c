@@ -1,6 +1,7 @@
 // Finds the locale and the user as `java` does. setlocale and getpwuid would take a good part of a binary's start-up,
 // so they run only where the answer cannot be had without them.
 #include "stdlib/jdk/internal/util/host.h"
+#include "stdlib/posix/name_service.h"
 
 #include <fcntl.h>
 #include <langinfo.h>
@@ -112,6 +113,7 @@ HostUser host_user(Arena *arena) {
   uid_t uid = getuid();
   HostUser user = {"?", ""};
   if (!find_local_account(arena, uid, &user)) {
+    name_service_prepare();
     const struct passwd *account = getpwuid(uid);
     if (account) user = (HostUser){arena_text(arena, account->pw_name), arena_text(arena, account->pw_dir)};
   }
