@@ -1,9 +1,9 @@
 // The properties that describe the machine equal the JDK's, in locales that exist and in those that do not.
 // RUN: rm -rf %t && %javac -d %t %s
 // DEFINE: %{locale} =
-// DEFINE: %{run} = -Dgiven=a=b -Dempty -Duser.name=other -cp %t Machine one 'two words' '' -Dthree
-// DEFINE: %{compare} = env LC_ALL= LC_CTYPE= LC_MESSAGES= %{locale} %java %{run} > %t.expected && \
-// DEFINE:   env LC_ALL= LC_CTYPE= LC_MESSAGES= %{locale} jaotc-vm %{run} | diff %t.expected -
+// DEFINE: %{launch} = -Dgiven=a=b -Dempty -Duser.name=other -cp %t Machine one 'two words' '' -Dthree
+// DEFINE: %{compare} = env LC_ALL= LC_CTYPE= LC_MESSAGES= %{locale} %java %{launch} > %t.expected && \
+// DEFINE:   env LC_ALL= LC_CTYPE= LC_MESSAGES= %{locale} jaotc-vm %{launch} | diff %t.expected -
 // REDEFINE: %{locale} = LANG=
 // RUN: %{compare}
 // REDEFINE: %{locale} = LANG=C.UTF-8 LD_LIBRARY_PATH=/extra
