@@ -139,6 +139,10 @@ class ProgramTest(lit.formats.FileBasedTest):
 
     def execute(self, test: Any, _lit_config: Any) -> Any:
         program = Program(test)
+        if test.config.emulator and "ProcessBuilder" in program.text:
+            return lit.Test.Result(
+                lit.Test.UNSUPPORTED, "qemu-user can neither start a target's program nor see exec fail"
+            )
         try:
             expected = program.expected()
             for flags in [[], *program.header_lines("also")]:
