@@ -53,6 +53,7 @@ set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Ahead-of-time compiler from Java to nativ
 set(CPACK_PACKAGE_FILE_NAME jaotc-c-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_COMPRESSION_TYPE zstd)
 # The linker and the C library's start files, besides the shared libraries that dpkg-shlibdeps finds.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 execute_process(COMMAND ${CMAKE_C_COMPILER} -print-libgcc-file-name OUTPUT_VARIABLE libgcc)

@@ -64,7 +64,9 @@ static void print_chain(const Unit *unit) {
   for (; unit->cause && !is_main(unit); unit = unit->cause)
     printf("  %s %s\n", relation(unit->cause, unit->method), report_method_name(unit->cause->method));
   puts(is_main(unit) ? "  is the entry point"
-                     : "  is a root: the runtime, its ready-made heap, a profile or a resource leads to it");
+       : class_is_library(unit->method->owner)
+           ? "  is a root: the runtime, its ready-made heap or a profile leads to it"
+           : "  is a root: the program's own code is small enough to compile whole, or a resource or profile names it");
 }
 
 static bool explain_own_code(const Unit *unit, const char *pattern) {
