@@ -54,9 +54,8 @@ set(CPACK_PACKAGE_FILE_NAME jaotc-c-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROC
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_COMPRESSION_TYPE zstd)
-# The linker and the C library's start files, besides the shared libraries that dpkg-shlibdeps finds.
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# With the linker and the C library's start files. To find libraries itself, CPack would run `file` on every cache entry.
 execute_process(COMMAND ${CMAKE_C_COMPILER} -print-libgcc-file-name OUTPUT_VARIABLE libgcc)
 string(REGEX REPLACE ".*/([0-9]+)/libgcc.a.*" "\\1" gcc_version "${libgcc}")
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "lld-22, libc6-dev, libgcc-${gcc_version}-dev")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "lld-22, libllvm22, libmimalloc2.0, libc6-dev, libgcc-${gcc_version}-dev")
 include(CPack)
