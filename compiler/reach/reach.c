@@ -221,7 +221,8 @@ static void follow_edge(Reach *reach, const Unit *unit, const Edge *edge) {
 }
 
 static void follow(Reach *reach, const Unit *unit) {
-  bool is_application = !class_is_library(unit->method->owner);
+  // The JDK's tools, such as javac, count too.
+bool is_application = loader_kind(unit->method->owner->loader) == LOADER_APP;
   reach->depth = address_map_get(&reach->seen, unit->method);
   meet_conditions(reach, unit->method);
   VECTOR_EACH (scope, &unit->scopes)
