@@ -222,7 +222,7 @@ static void follow_edge(Reach *reach, const Unit *unit, const Edge *edge) {
 
 static void follow(Reach *reach, const Unit *unit) {
   // The JDK's tools, such as javac, count too.
-bool is_application = loader_kind(unit->method->owner->loader) == LOADER_APP;
+  bool is_application = loader_kind(unit->method->owner->loader) == LOADER_APP;
   reach->depth = address_map_get(&reach->seen, unit->method);
   meet_conditions(reach, unit->method);
   VECTOR_EACH (scope, &unit->scopes)

@@ -65,6 +65,8 @@ REPLACE("sun/net/www/protocol/jrt/Handler", "openConnection", "(Ljava/net/URL;)L
         "sun/net/www/protocol/jrt/ArchiveConnection");
 REPLACE("jdk/internal/jrtfs/SystemImage", "open", "()Ljdk/internal/jrtfs/SystemImage;",
         "jdk/internal/jrtfs/ArchiveImage");
+REPLACE("jdk/internal/jrtfs/JrtFileSystemProvider", "newJrtFsLoader", "(Ljava/nio/file/Path;)Ljava/net/URLClassLoader;",
+        "jdk/internal/jrtfs/JrtLoaders");
 REPLACE("jdk/internal/module/ModuleReferences", "newExplodedModule",
         "(Ljdk/internal/module/ModuleInfo$Attributes;Ljdk/internal/module/ModulePatcher;Ljava/nio/file/Path;)"
         "Ljava/lang/module/ModuleReference;",
