@@ -1,7 +1,7 @@
 # `vm` is the runtime with stdlib's natives. The compiler, the test tools and users' binaries all hold it.
 file(GLOB_RECURSE vm_sources CONFIGURE_DEPENDS *.c *.S ${PROJECT_SOURCE_DIR}/stdlib/*.c)
-file(GLOB main_source CONFIGURE_DEPENDS vm/main.c)
-list(REMOVE_ITEM vm_sources "${main_source}")
+file(GLOB main_source CONFIGURE_DEPENDS vm/main.c archive/old_formats.c)
+list(REMOVE_ITEM vm_sources ${main_source})
 file(GLOB other_cpus_sources arch/*/*)
 list(FILTER other_cpus_sources EXCLUDE REGEX /arch/${CMAKE_SYSTEM_PROCESSOR}/)
 list(REMOVE_ITEM vm_sources ${other_cpus_sources})

@@ -3,6 +3,7 @@
 #include "compiler/driver/files.h"
 #include "compiler/driver/jar_checks.h"
 #include "compiler/driver/link.h"
+#include "compiler/driver/link_inputs.h"
 #include "compiler/driver/progress.h"
 #include "compiler/driver/source_file.h"
 #include "compiler/image/base_heap.h"
@@ -10,6 +11,7 @@
 #include "compiler/llvm/target.h"
 #include "compiler/reach/program.h"
 #include "compiler/report/report.h"
+#include "compiler/trim/runtime_parts.h"
 #include "compiler/trim/trim.h"
 #include "runtime/archive/pack.h"
 #include "runtime/class/loader.h"
@@ -66,6 +68,7 @@ void build(BuildOptions *options) {
   target_choose(options);
   if (options->debug_info && build_target != &X86_64_TARGET) build_error("-g is for x86-64 only");
   if (!options->no_link) link_check_target(options);
+  if (!options->no_link && options->trim) runtime_parts_read(link_runtime_path());
   Inputs inputs = read_inputs(options);
   link_check_output(options);
   archive_open(inputs.archive);
@@ -78,6 +81,7 @@ void build(BuildOptions *options) {
   base_heap_build(__builtin_frame_address(0));
   // Now, before any other Java code can leave its traces in the base heap.
   ImageWriter *image = image_writer_new();
+  if (options->trim) image = image_writer_subset(image);
 
   progress_enter(STAGE_COMPILE);
   image_add_class(image, load_main_class());
@@ -90,10 +94,11 @@ void build(BuildOptions *options) {
 
   progress_enter(options->no_link ? STAGE_DONE : STAGE_IMAGE);
   if (options->no_link) return;
+  Needs *needs = options->trim ? trim_find_needs(options, &inputs, image, program) : NULL;
   image_lay_out(image);
   ObjectFile *file = object_file_new();
   image_write(image, file, program_write(program, file));
-  Bytes archive = trim_archive(options, &inputs, image, program);
+  Bytes archive = trim_archive(options, &inputs, image, needs);
   write_archive(file, archive);
 
   progress_enter(STAGE_LINK);

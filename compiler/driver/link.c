@@ -7,6 +7,7 @@
 #include "compiler/driver/symbol_table.h"
 #include "compiler/image/image_writer.h"
 #include "compiler/llvm/target.h"
+#include "compiler/trim/runtime_parts.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -25,6 +26,9 @@
 // Where the linker finds the object file. It is a constant because the name can end up in the symbol table.
 #define OBJECT_DESCRIPTOR 3
 #define OBJECT_PATH "/proc/self/fd/3"
+// Likewise for a pruned runtime.
+#define RUNTIME_DESCRIPTOR 4
+#define RUNTIME_PATH "/proc/self/fd/4"
 
 static _Noreturn void output_error(const char *output, const char *cause) {
   build_error("cannot write %s: %s", output, cause);
@@ -42,16 +46,18 @@ void link_check_output(const BuildOptions *options) {
 
 static int memory_file(const char *name) {
   int created = memfd_create(name, MFD_CLOEXEC);
-  int descriptor = created < 0 ? created : fcntl(created, F_DUPFD_CLOEXEC, OBJECT_DESCRIPTOR + 1);
+  int descriptor = created < 0 ? created : fcntl(created, F_DUPFD_CLOEXEC, RUNTIME_DESCRIPTOR + 1);
   if (descriptor < 0) build_error("cannot make a temporary file in memory: %s", strerror(errno));
   close(created);
   return descriptor;
 }
 
-void link_check_target(const BuildOptions *options) { free(link_inputs(options, OBJECT_PATH).items); }
+void link_check_target(const BuildOptions *options) {
+  free(link_inputs(options, link_runtime_path(), OBJECT_PATH).items);
+}
 
-static TextList linker_arguments(const BuildOptions *options) {
-  TextList arguments = link_inputs(options, OBJECT_PATH);
+static TextList linker_arguments(const BuildOptions *options, const char *runtime) {
+  TextList arguments = link_inputs(options, runtime, OBJECT_PATH);
   text_list_append(&arguments, build_target->linker_options);
   // JNI libraries may ask for the invocation interface, and name libjvm.so as the place to find it.
   if (!options->static_link) APPEND(&arguments, "--export-dynamic-symbol=JNI_*", "--soname=libjvm.so");
@@ -63,15 +69,29 @@ static TextList linker_arguments(const BuildOptions *options) {
   return arguments;
 }
 
+// Returns -1 if the installed file serves as it is.
+static int pruned_runtime_file(void) {
+  Bytes pruned = runtime_pruned();
+  if (!pruned.data) return -1;
+  int descriptor = memory_file("runtime");
+  if (write(descriptor, pruned.data, pruned.size) != (ssize_t)pruned.size)
+    build_error("cannot write a temporary file in memory: %s", strerror(errno));
+  return descriptor;
+}
+
 static void run_linker(const BuildOptions *options, int object, int binary) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, object, OBJECT_DESCRIPTOR);
   posix_spawn_file_actions_adddup2(&actions, binary, STDOUT_FILENO);
+  int runtime = pruned_runtime_file();
+  if (runtime >= 0) posix_spawn_file_actions_adddup2(&actions, runtime, RUNTIME_DESCRIPTOR);
+  TextList arguments = linker_arguments(options, runtime >= 0 ? RUNTIME_PATH : link_runtime_path());
   signal(SIGCHLD, SIG_DFL); // If our parent ignored it, the linker's status would be lost.
   pid_t linker;
-  int error = posix_spawn(&linker, LINKER_PATH, &actions, NULL, (char **)linker_arguments(options).items, environ);
+  int error = posix_spawn(&linker, LINKER_PATH, &actions, NULL, (char **)arguments.items, environ);
   posix_spawn_file_actions_destroy(&actions);
+  if (runtime >= 0) close(runtime);
   if (error) build_error("cannot run the linker %s: %s", LINKER_PATH, strerror(error));
   int status;
   if (TEMP_FAILURE_RETRY(waitpid(linker, &status, 0)) < 0) build_error("lost the linker: %s", strerror(errno));

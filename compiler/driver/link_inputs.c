@@ -58,7 +58,7 @@ static void add_from_sysroot(TextList *arguments, const BuildOptions *options, c
          lasting_format("%s/libgcc_eh.a", gcc), lasting_format("%s/crtend.o", gcc), library_file(root, "crtn.o"));
 }
 
-static const char *runtime_path(void) {
+const char *link_runtime_path(void) {
   if (target_is_host()) return installation_path("runtime.o");
   const char *path = installation_path(lasting_format("%s/runtime.o", build_target->name));
   if (access(path, R_OK) != 0)
@@ -67,14 +67,14 @@ static const char *runtime_path(void) {
   return path;
 }
 
-TextList link_inputs(const BuildOptions *options, const char *object) {
+TextList link_inputs(const BuildOptions *options, const char *runtime, const char *object) {
   TextList arguments = {0};
   APPEND(&arguments, LINKER_PATH, "--as-needed");
   if (options->sysroot || !target_is_host())
-    add_from_sysroot(&arguments, options, runtime_path(), object);
+    add_from_sysroot(&arguments, options, runtime, object);
   else if (options->static_link)
-    APPEND(&arguments, LINK_STATIC_BEFORE, runtime_path(), object, LINK_STATIC_AFTER);
+    APPEND(&arguments, LINK_STATIC_BEFORE, runtime, object, LINK_STATIC_AFTER);
   else
-    APPEND(&arguments, LINK_DYNAMIC_BEFORE, runtime_path(), object, LINK_DYNAMIC_AFTER);
+    APPEND(&arguments, LINK_DYNAMIC_BEFORE, runtime, object, LINK_DYNAMIC_AFTER);
   return arguments;
 }

@@ -10,4 +10,7 @@ static inline void text_list_append(TextList *list, const char *const *items) {
 
 // The start of the linker's command line: its name, and all its input files around the program's `object`.
 // Ends the build if some are missing.
-TextList link_inputs(const BuildOptions *options, const char *object);
+TextList link_inputs(const BuildOptions *options, const char *runtime, const char *object);
+
+// Of the target's runtime.o. Ends the build if the target is not installed.
+const char *link_runtime_path(void);

@@ -8,6 +8,7 @@
 #include "compiler/ir/vm_queries.h"
 #include "compiler/llvm/target.h"
 #include "compiler/opt/hints.h"
+#include "compiler/trim/runtime_parts.h"
 #include "runtime/base/buffer.h"
 #include "runtime/interp/interpreter.h"
 
@@ -52,6 +53,7 @@ static void place_unit(CodeSection *section, const Unit *unit) {
 
 static void add_stub(CodeSection *section, const Symbol *symbol) {
   CodePiece stub = build_target->bridge_stub;
+  runtime_keep_symbol(stub.references[0].runtime_name);
   buffer_align(&section->bytes, alignof(Bridge));
   uint32_t offset = buffer_append(&section->bytes, stub.bytes, stub.size);
   buffer_append(&section->bytes, NULL, sizeof(Bridge));
@@ -68,6 +70,8 @@ static void add_referents(CodeSection *section, const Unit *unit) {
     if ((*symbol)->kind == SYMBOL_CLASS && !class_is_library((*symbol)->class))
       image_add_class(section->image, (*symbol)->class);
   for (uint32_t i = 0; i < code->relocation_count; i++) {
+    if (code_relocations(code)[i].target_kind == TARGET_RUNTIME)
+      runtime_keep_symbol(code_names(code) + code_relocations(code)[i].target);
     if (code_relocations(code)[i].target_kind != TARGET_SYMBOL) continue;
     const Symbol *symbol = unit->symbols.items[code_relocations(code)[i].target];
     if (symbol_is_object(symbol))

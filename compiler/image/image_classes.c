@@ -13,7 +13,7 @@ typedef struct {
   AddressMap itables; // From an itable's original entries to the address of the first class that has the copy.
 } Shared;
 
-static LowAddress place_copy(ImageWriter *image, const void *data, size_t size, size_t alignment) {
+LowAddress image_place_copy(ImageWriter *image, const void *data, size_t size, size_t alignment) {
   LowAddress address = image_reserve(image, size, alignment);
   memcpy(image_at(image, address), data, size);
   return address;
@@ -23,7 +23,7 @@ static LowAddress place_shared(ImageWriter *image, Shared *shared, const void *t
   // An empty table can have the address of another.
   if (size == 0) return IMAGE_ADDRESS;
   LowAddress address = address_map_get(&shared->tables, table);
-  if (!address) address = place_copy(image, table, size, alignment);
+  if (!address) address = image_place_copy(image, table, size, alignment);
   address_map_put(&shared->tables, table, address);
   return address;
 }
@@ -83,7 +83,7 @@ static void write_supertypes(ImageWriter *image, const Class *class, Class *copy
   translate_all(image, copy->display, DISPLAY_SIZE);
   if (class->deep_display) {
     size_t count = class->depth + 1;
-    LowAddress display = place_copy(image, class->deep_display, count * sizeof(LowAddress), alignof(LowAddress));
+    LowAddress display = image_place_copy(image, class->deep_display, count * sizeof(LowAddress), alignof(LowAddress));
     translate_all(image, image_at(image, display), count);
     copy->deep_display = low_pointer(display);
   }
@@ -117,25 +117,17 @@ static void write_class(ImageWriter *image, Shared *shared, const ImageClass *en
   copy->members = NULL;
   copy->loader = NULL;
   image_relocate(image, &copy->loader, BASE_LOADERS, (char *)class->loader - (char *)builtin_loaders);
-  copy->name = low_pointer(place_copy(image, class->name, strlen(class->name) + 1, 1));
+  copy->name = low_pointer(image_place_copy(image, class->name, strlen(class->name) + 1, 1));
   copy->element = image_class_address(image, class_element(class));
   copy->array = image_class_entry(image, class->array) ? translated(image, class->array) : NULL;
   copy->host = translated(image, class->host);
   if (class->long_ref_mask) {
     size_t size = align_up(class->instance_size / sizeof(Ref), 64) / 8;
-    copy->long_ref_mask = low_pointer(place_copy(image, class->long_ref_mask, size, alignof(uint64_t)));
+    copy->long_ref_mask = low_pointer(image_place_copy(image, class->long_ref_mask, size, alignof(uint64_t)));
   }
   write_supertypes(image, class, copy);
   write_itable(image, shared, entry, copy);
   write_code(image, entry, copy);
-}
-
-// These are read only to interpret or reflect on their classes, so they stay clear of the rest.
-static void write_defined_bytes(ImageWriter *image, const ImageClass *entry) {
-  const Class *class = entry->original;
-  Class *copy = image_at(image, entry->address);
-  if (class->defined_bytes)
-    copy->defined_bytes = low_pointer(place_copy(image, class->defined_bytes, class->defined_size, 1));
 }
 
 static void give_address(ImageWriter *image, ImageClass *entry) {
@@ -153,7 +145,7 @@ void image_place_classes(ImageWriter *image) {
   Shared shared = {0};
   VECTOR_EACH (entry, &ordered) write_class(image, &shared, *entry);
   free(ordered.items);
-  VECTOR_EACH (entry, &image->classes) write_defined_bytes(image, entry);
+  image_place_class_files(image);
   address_map_free(&shared.tables);
   address_map_free(&shared.itables);
 }

@@ -39,6 +39,7 @@ typedef struct {
 typedef VECTOR(uint32_t) NumberList;
 
 struct ImageWriter {
+  const ImageWriter *whole; // Null unless this is a subset.
   Arena arena;
   VECTOR(ImageClass) classes;
   VECTOR(ImageObject) objects;
@@ -76,4 +77,6 @@ ImageObject *image_object_entry(const ImageWriter *image, const Object *object);
 ImageClass *image_class_entry(const ImageWriter *image, const Class *class);
 
 // Gives each class its address, then fills in all but the mirrors and appends the tables that classes point to.
+LowAddress image_place_copy(ImageWriter *image, const void *data, size_t size, size_t alignment);
+void image_place_class_files(ImageWriter *image);
 void image_place_classes(ImageWriter *image);

@@ -115,8 +115,9 @@ static void copy_object(ImageWriter *image, uint32_t index, NumberList *offsets)
   find_class_of_object(image, index);
   if (is_mirror(original)) find_class(image, mirror_class(original));
   size_t size = object_size(original);
-  Object *copy = arena_copy(&image->arena, original, size);
-  base_heap_reset_fields(copy);
+  const ImageObject *earlier = image->whole ? image_object_entry(image->whole, original) : NULL;
+  Object *copy = earlier ? earlier->copy : arena_copy(&image->arena, original, size);
+  if (!earlier) base_heap_reset_fields(copy);
   image->objects.items[index].copy = copy;
   image->objects.items[index].size = size;
   VECTOR_PUSH(&image->copied, index);
@@ -184,20 +185,37 @@ void image_set_code(ImageWriter *image, Method *method, uint32_t offset) {
   address_map_put(&image->code_offsets, method, offset + 1);
 }
 
+static void add_primitives(ImageWriter *image) {
+  for (const char *kind = "ZBCSIJFDV"; *kind; kind++) image_add_class(image, class_primitive(*kind));
+}
+
+static void add_vm_roots(ImageWriter *image) {
+  const Ref *roots = (const Ref *)&vm_roots;
+  for (size_t i = 0; i < sizeof vm_roots / sizeof(Ref); i++) image_add_object(image, ref_decode(roots[i]));
+}
+
 ImageWriter *image_writer_new(void) {
   ImageWriter *image = must_allocate(sizeof *image);
-  for (const char *kind = "ZBCSIJFDV"; *kind; kind++) image_add_class(image, class_primitive(*kind));
+  add_primitives(image);
   for (uint32_t i = 0; base_heap_class(i); i++) image_add_class(image, base_heap_class(i));
 
   size_t known_count;
   const Known *known = known_all(&known_count);
   for (size_t i = 0; i < known_count; i++)
     if (known[i].answer.class) image_add_class(image, low_pointer(known[i].answer.class));
-
-  const Ref *roots = (const Ref *)&vm_roots;
-  for (size_t i = 0; i < sizeof vm_roots / sizeof(Ref); i++) image_add_object(image, ref_decode(roots[i]));
+  add_vm_roots(image);
   return image;
 }
+
+ImageWriter *image_writer_subset(const ImageWriter *whole) {
+  ImageWriter *image = must_allocate(sizeof *image);
+  image->whole = whole;
+  add_primitives(image);
+  add_vm_roots(image);
+  return image;
+}
+
+const ImageWriter *image_whole(const ImageWriter *image) { return image->whole; }
 
 Class *image_class_at(const ImageWriter *image, uint32_t index) {
   return index < image->classes.count ? image->classes.items[index].original : NULL;

@@ -11,6 +11,11 @@ typedef struct ImageWriter ImageWriter;
 
 // Starts with the base heap and with every class that C code names.
 ImageWriter *image_writer_new(void);
+// Starts with the VM's roots alone. What it is given later, it takes in the state that `whole` has, if that has it.
+// A class of `whole` must be added unless the binary cannot load it: its initialiser must not run again.
+ImageWriter *image_writer_subset(const ImageWriter *whole);
+// Null unless the image is a subset.
+const ImageWriter *image_whole(const ImageWriter *image);
 
 // These add all that their argument refers to, at once. Adding something again is cheap.
 void image_add_class(ImageWriter *image, Class *class);

@@ -4,6 +4,7 @@
 #include "compiler/driver/build_options.h"
 #include "compiler/driver/cache.h"
 #include "compiler/input/jdk.h"
+#include "compiler/input/listed_classes.h"
 
 typedef struct {
   Bytes archive;
@@ -11,7 +12,7 @@ typedef struct {
   CacheKey library;             // Of the JDK, stdlib's Java classes and the boot layer, whatever the archive has.
   CacheKey application;         // Of the application's classes, and the choice of modules.
   TextList application_classes; // Internal names, in class path order, without those that an earlier one shadows.
-  TextList listed_classes;      // See listed_classes.h.
+  Listings listed_classes;      // See listed_classes.h.
   TextList guarded_classes, redefined_classes; // See late_classes.h.
 } Inputs;
 

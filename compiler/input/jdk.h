@@ -22,6 +22,7 @@ typedef struct {
   VECTOR(JdkProvider) providers;
   VECTOR(const JimageResource *) resources;
   bool is_included;
+  bool only_helps_javac; // Nothing runs its own tool.
 } JdkModule;
 
 // One of the packs in the archive.

@@ -3,5 +3,13 @@
 
 #include "compiler/input/class_path.h"
 
-// Internal names, perhaps repeated, from service files, module descriptors and configuration files.
-TextList listed_classes_find(const ClassPath *path);
+typedef struct {
+  // Of a file that lies among a library's classes, and so matters only if that library runs. Otherwise null.
+  const char *path;
+  TextList classes; // Internal names, perhaps repeated.
+} Listing;
+
+typedef VECTOR(Listing) Listings;
+
+// From service files, module descriptors and configuration files.
+Listings listed_classes_find(const ClassPath *path);

@@ -4,6 +4,7 @@
 #include "compiler/input/module_choice.h"
 
 #include "compiler/driver/files.h"
+#include "compiler/input/tool_lookups.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -32,6 +33,11 @@ static const struct {
     {"javax/security/auth/login/LoginContext", "javax/security/auth/spi/LoginModule"},
 };
 
+static const struct {
+  const char *name, *module;
+} tools[] = {{"jar", "jdk.jartool"}, {"javac", "jdk.compiler"}, {"javadoc", "jdk.javadoc"}, {"javap", "jdk.jdeps"},
+             {"jdeps", "jdk.jdeps"}, {"jlink", "jdk.jlink"},    {"jmod", "jdk.jlink"}};
+
 typedef struct {
   bool is_in_demand;
 } Service;
@@ -54,7 +60,7 @@ static void include(ModuleChoice *choice, JdkModule *module) {
   if (strcmp(module->name, "java.base") == 0) return;
   // Many libraries name a type of java.compiler, but few run a tool.
   VECTOR_EACH (name, &module->uses)
-    if (!text_after(*name, "javax/tools/")) demand(choice, *name);
+    if (!text_after(*name, "javax/tools/") && !text_after(*name, "com/sun/tools/doclint/")) demand(choice, *name);
 }
 
 static bool may_be_implied(const JdkModule *module) {
@@ -106,9 +112,19 @@ void module_choice_add_text(ModuleChoice *choice, const char *text) {
   for (size_t i = 0; i < COUNT_OF(defining_names); i++) choice->defines_classes |= strcmp(text, defining_names[i]) == 0;
 }
 
+static void add_tool(ModuleChoice *choice, const char *text) {
+  for (size_t i = 0; i < COUNT_OF(tools); i++)
+    if (strcmp(text, tools[i].name) == 0) include(choice, map_get(&choice->jdk->modules_by_name, tools[i].module));
+}
+
 void module_choice_add_class(ModuleChoice *choice, const ClassFile *file) {
-  for (uint16_t i = 1; i < file->constant_count; i++)
-    if (file->constants[i].tag == CONSTANT_UTF8) module_choice_add_text(choice, constant_utf8(file, i));
+  bool names_its_tools = tool_lookups_are_constant(file);
+  for (uint16_t i = 1; i < file->constant_count; i++) {
+    if (file->constants[i].tag != CONSTANT_UTF8) continue;
+    const char *text = constant_utf8(file, i);
+    if (names_its_tools) add_tool(choice, text);
+    if (!names_its_tools || strcmp(text, TOOL_SERVICE) != 0) module_choice_add_text(choice, text);
+  }
 }
 
 static bool provides_what_is_in_demand(const ModuleChoice *choice, const JdkModule *module) {
@@ -117,6 +133,15 @@ static bool provides_what_is_in_demand(const ModuleChoice *choice, const JdkModu
     if (service->is_in_demand) return true;
   }
   return false;
+}
+
+// javac's -Xdoclint lies in jdk.javadoc, most of whose bytes are the fonts and scripts for its pages.
+static void add_doclint(ModuleChoice *choice) {
+  const JdkModule *javac = map_get(&choice->jdk->modules_by_name, "jdk.compiler");
+  JdkModule *javadoc = map_get(&choice->jdk->modules_by_name, "jdk.javadoc");
+  if (!javac || !javac->is_included || !javadoc || javadoc->is_included) return;
+  include(choice, javadoc);
+  javadoc->only_helps_javac = true;
 }
 
 void module_choice_finish(ModuleChoice *choice) {
@@ -133,6 +158,7 @@ void module_choice_finish(ModuleChoice *choice) {
     if (choice->defines_classes && text_after((*module)->name, "java.") && may_be_implied(*module))
       include(choice, *module);
   }
+  add_doclint(choice);
   map_free(&choice->services);
   free(choice);
 }

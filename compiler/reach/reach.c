@@ -9,6 +9,7 @@
 #include "compiler/opt/hints.h"
 #include "compiler/reach/effort.h"
 #include "compiler/reach/reflection.h"
+#include "compiler/trim/runtime_parts.h"
 #include "compiler/trim/survey.h"
 #include "runtime/class/known.h"
 #include "runtime/class/loader.h"
@@ -225,6 +226,7 @@ static void follow(Reach *reach, const Unit *unit) {
   bool is_application = loader_kind(unit->method->owner->loader) == LOADER_APP;
   reach->depth = address_map_get(&reach->seen, unit->method);
   meet_conditions(reach, unit->method);
+  if (is_application) reflection_on_code(reach, unit->method->owner);
   VECTOR_EACH (scope, &unit->scopes)
     if (scope->parent) meet_conditions(reach, unit->symbols.items[scope->method]->method);
   VECTOR_EACH (symbol, &unit->symbols) {
@@ -266,7 +268,7 @@ static void reach_known_methods(Reach *reach) {
   size_t count = 0;
   const Known *all = known_all(&count);
   for (const Known *known = all; known < all + count; known++)
-    if (known->kind == KNOWN_METHOD && known->answer.class)
+    if (known->kind == KNOWN_METHOD && known->answer.class && runtime_uses_known(known))
       reach_root(reach, &class_members(low_pointer(known->answer.class))->methods[known->answer.index]);
 }
 
@@ -292,8 +294,7 @@ Reach *reach_new(const BuildOptions *options, const Inputs *inputs) {
   reach->has_lifted = ARENA_NEW(&reach->arena, bool, hints()->lifts.count);
   reach->has_met = ARENA_NEW(&reach->arena, bool, hints()->conditional_roots.count);
   VECTOR_EACH (name, &inputs->application_classes) load_application_class(*name);
-  VECTOR_EACH (name, &inputs->listed_classes)
-    reflection_on_class(reach, query_class_named(loader_builtin(LOADER_APP), *name));
+  VECTOR_EACH (listing, &inputs->listed_classes) reflection_add_listing(reach, listing);
   profiles_each_method(reach_profiled, reach);
   VECTOR_EACH (line, &hints()->roots) {
     VECTOR_EACH (word, line) reach_hinted(reach, *word);

@@ -1,18 +1,38 @@
 #include "compiler/reach/reflection.h"
 
+#include "compiler/driver/files.h"
 #include "compiler/image/address_map.h"
 #include "compiler/ir/vm_queries.h"
 #include "runtime/base/map.h"
+#include "runtime/class/loader.h"
 
 #include <string.h>
 
 static Arena name_arena;
 static Map classes_by_name; // As Class.forName takes it.
-static AddressMap named, inspected;
+static AddressMap named, inspected, running;
+static VECTOR(const Listing *) waiting; // Null once it has been followed.
 
 void reflection_add_class(Class *class) { map_put(&classes_by_name, class_external_name(&name_arena, class), class); }
 
+static void follow_listing(Reach *reach, const Listing **place) {
+  const Listing *listing = *place;
+  *place = NULL;
+  VECTOR_EACH (name, &listing->classes)
+    reflection_on_class(reach, query_class_named(loader_builtin(LOADER_APP), *name));
+}
+
+void reflection_add_listing(Reach *reach, const Listing *listing) {
+  if (listing->path)
+    VECTOR_PUSH(&waiting, listing);
+  else
+    follow_listing(reach, &listing);
+}
+
 void reflection_on_string(Reach *reach, const char *text) {
+  for (uint32_t i = 0; i < waiting.count; i++)
+    if (waiting.items[i] && text_ends_with(text, strrchr(waiting.items[i]->path, '/') + 1))
+      follow_listing(reach, &waiting.items[i]);
   reflection_on_class(reach, map_get(&classes_by_name, text));
 }
 
@@ -21,6 +41,14 @@ static bool is_first_visit(AddressMap *visited, const Class *class) {
   if (!class || class_is_library(class) || address_map_get(visited, class)) return false;
   address_map_put(visited, class, 1);
   return true;
+}
+
+void reflection_on_code(Reach *reach, const Class *class) {
+  size_t length = package_length(class->name);
+  if (!length || !is_first_visit(&running, class)) return;
+  for (uint32_t i = 0; i < waiting.count; i++)
+    if (waiting.items[i] && strncmp(waiting.items[i]->path, class->name, length + 1) == 0)
+      follow_listing(reach, &waiting.items[i]);
 }
 
 // Takes every 'c' that a class's descriptor follows for a class value. A mistake only compiles more.

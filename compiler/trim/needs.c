@@ -327,7 +327,7 @@ static bool need_serial_methods(Needs *needs) {
   return needs->pending.count;
 }
 
-void needs_finish(Needs *needs) {
+void needs_follow(Needs *needs) {
   while (needs->pending.count || need_serial_methods(needs)) {
     PendingMethod next = needs->pending.items[--needs->pending.count];
     const char *name = arena_format(&needs->arena, "%s.%s", next.class->key, next.method->name);
@@ -338,5 +338,8 @@ void needs_finish(Needs *needs) {
     meet_conditions(needs, name);
     scan_method(needs, next.class, next.method);
   }
+}
+
+void needs_finish(Needs *needs) {
   VECTOR_EACH (cut, &needs->cut) cut->class->keeps_code[cut->method - cut->class->file->methods] = false;
 }

@@ -25,7 +25,7 @@ typedef struct Needs Needs;
 Needs *needs_new(Jdk *jdk, const Map *application_names);
 // Null if there is none.
 Part *needs_part(Needs *needs, const char *key);
-// A class from elsewhere than the JDK. Add all of those before anything is needed.
+// A class from elsewhere than the JDK. Add it before anything that refers to it is needed.
 Part *needs_add_class(Needs *needs, const ClassFile *file);
 
 // These do nothing with null.
@@ -42,4 +42,6 @@ void need_by_name(Needs *needs, Part *class);
 uint32_t need_matching(Needs *needs, const char *pattern);
 
 // Follows all that has been needed to its end.
+void needs_follow(Needs *needs);
+// Drops the code of the methods that were cut. This comes last.
 void needs_finish(Needs *needs);

@@ -15,6 +15,7 @@ struct Needs {
   VECTOR(Part *) library; // In the order of the packs.
   Map resources_by_file_name;
   const Map *application_names;
+  uint32_t image_class_count; // Those that have been needed.
   bool application_finds_methods;
   bool is_keeping;           // What is matched now comes from --keep.
   bool *is_lifted, *has_met; // For each `cut` and each `when` line.

@@ -3,6 +3,7 @@
 #include "compiler/driver/files.h"
 #include "compiler/ir/vm_queries.h"
 #include "compiler/trim/needs_internal.h"
+#include "compiler/trim/runtime_parts.h"
 #include "runtime/class/known.h"
 #include "runtime/class/loader.h"
 #include "runtime/heap/strings.h"
@@ -17,23 +18,40 @@ static bool can_run(const ClassFile *file) {
   return class && query_link(class);
 }
 
-void need_image(Needs *needs, const ImageWriter *image, const ClassFiles *application) {
-  static const Map none_withheld;
-  classes_load_ahead(&none_withheld);
-  VECTOR(Part *) others = {0};
+static void note_initialized(Needs *needs, const ImageWriter *image) {
   Class *class;
-  VECTOR_EACH (file, application)
-    if (can_run(*file)) VECTOR_PUSH(&others, needs_add_class(needs, *file));
   for (uint32_t i = 0; (class = image_class_at(image, i)); i++) {
-    if (class->defined_bytes) VECTOR_PUSH(&others, needs_add_class(needs, class_members(class)->file));
     Part *part = needs_part(needs, class->name);
     if (part && part->entry) part->is_preinitialized = image_class_is_initialized(image, class);
   }
-  for (uint32_t i = 0; (class = image_class_at(image, i)); i++) need_part(needs, needs_part(needs, class->name));
+}
+
+void need_application(Needs *needs, const ImageWriter *image, const ClassFiles *application) {
+  static const Map none_withheld;
+  classes_load_ahead(&none_withheld);
+  VECTOR(Part *) parts = {0};
+  VECTOR_EACH (file, application)
+    if (can_run(*file)) VECTOR_PUSH(&parts, needs_add_class(needs, *file));
+  note_initialized(needs, image_whole(image));
+  note_initialized(needs, image);
+  VECTOR_EACH (part, &parts) need_whole(needs, *part);
+  free(parts.items);
+}
+
+bool need_image(Needs *needs, ImageWriter *image) {
+  Class *class;
+  for (uint32_t i = 0; (class = image_class_at(image_whole(image), i)); i++) {
+    const Part *part = needs_part(needs, class->name);
+    if (part && part->is_present) image_add_class(image, class);
+  }
+  uint32_t first = needs->image_class_count;
+  for (; (class = image_class_at(image, needs->image_class_count)); needs->image_class_count++)
+    if (class->defined_bytes) needs_add_class(needs, class_members(class)->file);
+  for (uint32_t i = first; (class = image_class_at(image, i)); i++)
+    (class->defined_bytes ? need_whole : need_part)(needs, needs_part(needs, class->name));
   for (uint32_t i = 0; (class = image_instantiated_class(image, i)); i++)
     need_instance(needs, needs_part(needs, class->name));
-  VECTOR_EACH (part, &others) need_whole(needs, *part);
-  free(others.items);
+  return needs->pending.count || needs->image_class_count > first;
 }
 
 static void need_compiled(Method *method, void *needs) {
@@ -42,15 +60,19 @@ static void need_compiled(Method *method, void *needs) {
 
 void need_compiled_code(Needs *needs, const Program *program) { program_each_method(program, need_compiled, needs); }
 
-void need_runtime(Needs *needs) {
+bool need_runtime(Needs *needs, ImageWriter *image) {
   size_t count;
   const Known *all = known_all(&count);
-  for (const Known *known = all; known < all + count; known++)
+  for (const Known *known = all; known < all + count; known++) {
+    if (!runtime_uses_known(known)) continue;
+    if (known->answer.class) image_add_class(image, low_pointer(known->answer.class));
     if (known->kind == KNOWN_METHOD)
       need_call(needs, needs_part(needs, known->class_name), known->name, known->descriptor);
     else if (known->kind == KNOWN_CLASS)
       need_instance(needs, needs_part(needs, known->class_name));
+  }
   meet_conditions(needs, "always");
+  return needs->pending.count;
 }
 
 typedef struct {

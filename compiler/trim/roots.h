@@ -6,12 +6,15 @@
 
 typedef VECTOR(const ClassFile *) ClassFiles;
 
-// The image's classes and instances, and all of the application. This comes first.
-void need_image(Needs *needs, const ImageWriter *image, const ClassFiles *application);
+// All of the application. This comes first.
+void need_application(Needs *needs, const ImageWriter *image, const ClassFiles *application);
+// Gives the image the ready-made classes that are needed, and needs its classes and instances in turn.
+// Returns whether there is more to follow.
+bool need_image(Needs *needs, ImageWriter *image);
 // Machine code needs its bytecode for line numbers, messages and instructions that it leaves to the interpreter.
 void need_compiled_code(Needs *needs, const Program *program);
-// What C code calls, throws and generates calls to.
-void need_runtime(Needs *needs);
+// What C code calls, throws and generates calls to, as far as it is kept. Returns whether there is more to follow.
+bool need_runtime(Needs *needs, ImageWriter *image);
 // The charsets whose names are among the application's strings.
 void need_named_charsets(Needs *needs, const ClassFiles *application);
 // The locales that it names by the constants of java.util.Locale.

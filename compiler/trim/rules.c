@@ -7,11 +7,8 @@ const TrimRules *trim_rules(void) {
   static TrimRules rules;
   static Bytes text;
   if (text.data) return &rules;
-  HintVerb verbs[] = {{"whole", &rules.whole},
-                      {"when", &rules.when},
-                      {"cut", &rules.cuts},
-                      {"sealed", &rules.sealed},
-                      {"optional", &rules.optional}};
+  HintVerb verbs[] = {{"whole", &rules.whole},   {"when", &rules.when},         {"cut", &rules.cuts},
+                      {"sealed", &rules.sealed}, {"optional", &rules.optional}, {"toolonly", &rules.tool_only}};
   text = hints_read("trim.txt", verbs, COUNT_OF(verbs));
   return &rules;
 }

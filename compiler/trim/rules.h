@@ -4,7 +4,7 @@
 #include "compiler/opt/hints.h"
 
 typedef struct {
-  HintLines whole, when, cuts, sealed, optional;
+  HintLines whole, when, cuts, sealed, optional, tool_only;
 } TrimRules;
 
 // Read on first use.

@@ -1,6 +1,7 @@
 // Finds what the code of one method needs, the things that its strings name included.
 #include "compiler/driver/files.h"
 #include "compiler/trim/needs_internal.h"
+#include "compiler/trim/runtime_parts.h"
 #include "runtime/class/native.h"
 #include "runtime/classfile/descriptor.h"
 #include "runtime/classfile/opcodes.h"
@@ -170,9 +171,10 @@ static void scan_code(Scan *scan, const Code *code) {
 void scan_method(Needs *needs, Part *class, const MemberInfo *method) {
   need_types(needs, method->descriptor);
   const NativeBinding *binding = class->entry ? native_find(class->key, method->name, method->descriptor) : NULL;
+  if (binding) runtime_keep_native(binding);
   if (binding && binding->replacement_class)
     need_methods_named(needs, need_class(needs, binding->replacement_class), method->name);
-  if (!method->code || (binding && binding->replacement_class)) return;
+  if (!method->code || binding) return;
   Scan scan = {.needs = needs, .file = class->file};
   scan_code(&scan, method->code);
   free(scan.classes.items);

@@ -41,16 +41,20 @@ static Bytes repack(const Jdk *jdk, const JdkPack *pack, PackEntries entries) {
   return bytes;
 }
 
-static Bytes without_optional_parts(Jdk *jdk, JdkPack *pack, const ImageWriter *image) {
-  if (pack->module && strcmp(pack->module->name, "java.base") != 0) return pack->bytes;
+static Bytes without_parts(Jdk *jdk, JdkPack *pack, const ImageWriter *image, const HintLines *patterns) {
   Map in_image = {0};
   for (uint32_t i = 0; image_class_at(image, i); i++) map_put(&in_image, image_class_at(image, i)->name, &in_image);
   PackEntries entries = entries_of(jdk, pack);
   VECTOR_EACH (entry, &entries)
-    if (lines_match(&trim_rules()->optional, entry->key) && !map_get(&in_image, entry->key))
-      entry->contents = (Bytes){0};
+    if (lines_match(patterns, entry->key) && !map_get(&in_image, entry->key)) entry->contents = (Bytes){0};
   map_free(&in_image);
   return repack(jdk, pack, entries);
+}
+
+static Bytes without_optional_parts(Jdk *jdk, JdkPack *pack, const ImageWriter *image, bool is_sealed) {
+  if (pack->module && pack->module->only_helps_javac) return without_parts(jdk, pack, image, &trim_rules()->tool_only);
+  bool is_core = !pack->module || strcmp(pack->module->name, "java.base") == 0;
+  return is_sealed && is_core ? without_parts(jdk, pack, image, &trim_rules()->optional) : pack->bytes;
 }
 
 static Bytes with_needed_parts(Jdk *jdk, JdkPack *pack, Needs *needs) {
@@ -68,8 +72,7 @@ static Bytes with_needed_parts(Jdk *jdk, JdkPack *pack, Needs *needs) {
   return repack(jdk, pack, entries);
 }
 
-static Needs *find_needs(const BuildOptions *options, const Inputs *inputs, const ImageWriter *image,
-                         const Program *program) {
+Needs *trim_find_needs(const BuildOptions *options, const Inputs *inputs, ImageWriter *image, const Program *program) {
   Application *application = must_allocate(sizeof *application);
   VECTOR_EACH (name, &inputs->application_classes) {
     const ClassFile *file = read_application_class(&application->arena, *name);
@@ -79,26 +82,29 @@ static Needs *find_needs(const BuildOptions *options, const Inputs *inputs, cons
       if (file->constants[i].tag == CONSTANT_UTF8) map_put(&application->names, constant_utf8(file, i), application);
   }
   if (inputs->guarded_classes.count) map_put(&application->names, "java/util/jar/JarFile", application);
+  if (options->keep.count || !survey_application(options, inputs).is_sealed)
+    map_put(&application->names, "unsealed", application);
   Needs *needs = needs_new(inputs->jdk, &application->names);
-  need_image(needs, image, &application->files);
+  need_application(needs, image, &application->files);
   need_compiled_code(needs, program);
-  need_runtime(needs);
   need_named_charsets(needs, &application->files);
   need_named_locales(needs, &application->files);
   VECTOR_EACH (word, &options->keep) need_kept(needs, *word);
+  do needs_follow(needs);
+  while (need_runtime(needs, image) || need_image(needs, image));
   needs_finish(needs);
   need_compiled_code(needs, program); // Again, since a cut may have taken some.
   return needs;
 }
 
-Bytes trim_archive(const BuildOptions *options, const Inputs *inputs, const ImageWriter *image,
-                   const Program *program) {
+Bytes trim_archive(const BuildOptions *options, const Inputs *inputs, const ImageWriter *image, Needs *needs) {
   Jdk *jdk = inputs->jdk;
-  if (!options->trim && (options->keep.count || !survey_application(options, inputs).is_sealed)) return inputs->archive;
-  Needs *needs = options->trim ? find_needs(options, inputs, image, program) : NULL;
+  if (!needs && options->keep.count) return inputs->archive;
+  bool is_sealed = !needs && survey_application(options, inputs).is_sealed;
   VECTOR(Bytes) packs = {0};
   VECTOR_EACH (pack, &jdk->packs)
-    VECTOR_PUSH(&packs, needs ? with_needed_parts(jdk, pack, needs) : without_optional_parts(jdk, pack, image));
+    VECTOR_PUSH(&packs,
+                needs ? with_needed_parts(jdk, pack, needs) : without_optional_parts(jdk, pack, image, is_sealed));
   Bytes archive = archive_with_packs(inputs->archive, packs.items);
   free(packs.items);
   return archive;

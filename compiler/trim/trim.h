@@ -2,6 +2,10 @@
 #pragma once
 
 #include "compiler/reach/program.h"
+#include "compiler/trim/needs.h"
 
-// Returns the archive for the binary. It runs Java code, so the image must have been written.
-Bytes trim_archive(const BuildOptions *options, const Inputs *inputs, const ImageWriter *image, const Program *program);
+// For --trim. Also completes the image, which image_writer_subset has made, and the choice of the runtime's parts.
+Needs *trim_find_needs(const BuildOptions *options, const Inputs *inputs, ImageWriter *image, const Program *program);
+
+// Returns the archive for the binary. `needs` is null without --trim.
+Bytes trim_archive(const BuildOptions *options, const Inputs *inputs, const ImageWriter *image, Needs *needs);

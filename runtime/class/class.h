@@ -42,7 +42,14 @@ enum {
   CLASS_UNSEEN = 512,    // The compiler has loaded it, but the program has not been seen to.
   CLASS_FOLLOWED = 1024, // It counts as loaded, and so do the classes that it can use without a trace.
   CLASS_EVICTED = 2048,  // It was never used, and its name is free for another class.
+  CLASS_DEFLATED = 4096, // Of an image class: `defined_bytes` is a DeflatedBytes.
 };
+
+// A place in a raw deflate stream that holds several class files.
+typedef struct {
+  LowAddress stream;
+  uint32_t stream_size, offset;
+} DeflatedBytes;
 
 enum { DISPLAY_SIZE = 8, ITABLE_HASH_SHIFT = 20 };
 

@@ -1,4 +1,5 @@
 // Derives the members of a class from its class file: when the class is created, or on first use for an image class.
+#include "runtime/archive/format.h"
 #include "runtime/class/internal.h"
 #include "runtime/class/native.h"
 #include "runtime/classfile/descriptor.h"
@@ -100,11 +101,21 @@ void metadata_derive(Metadata *metadata, Class *class) {
   vtable_derive(metadata, class);
 }
 
+static Bytes inflate_defined_bytes(Arena *arena, const Class *class) {
+  SCOPED_ARENA(scratch);
+  const DeflatedBytes *place = (const DeflatedBytes *)class->defined_bytes;
+  Bytes stream = {low_pointer(place->stream), place->stream_size};
+  Bytes all = archive_inflate(&scratch, stream, place->offset + class->defined_size);
+  return all.data ? (Bytes){arena_copy(arena, all.data + place->offset, class->defined_size), class->defined_size}
+                  : all;
+}
+
 // The compiler has accepted this file, so it is parsed without checks.
 const ClassFile *class_parse_again(Arena *arena, const Class *class) {
   if (class->primitive || class_is_array(class)) return NULL;
   Bytes bytes = {class->defined_bytes, class->defined_size};
   if (class->origin != ARCHIVE_NONE) bytes = archive_read(arena, class->origin);
+  if (class->flags & CLASS_DEFLATED) bytes = inflate_defined_bytes(arena, class);
   ClassError error;
   const ClassFile *file = bytes.data ? classfile_parse(arena, bytes, true, &error) : NULL;
   if (!file) fatal("the class file of %s is damaged", class->name);
