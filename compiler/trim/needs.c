@@ -2,6 +2,7 @@
 #include "compiler/driver/files.h"
 #include "compiler/trim/needs_internal.h"
 #include "compiler/trim/rules.h"
+#include "runtime/class/native.h"
 
 #define EACH_METHOD(method, class)                        \
   for (const MemberInfo *method = (class)->file->methods; \
@@ -86,12 +87,15 @@ static Part *interface_at(Needs *needs, const Part *class, uint32_t index) {
   return need_class(needs, class->file->interface_names[index]);
 }
 
-// Its nest's host is loaded for private access, and the classes around it for its simple name.
+// Its nest's host is loaded for private access, the classes around it for its simple name, and those that replace its
+// methods when it is linked.
 static void need_surroundings(Needs *needs, const Part *class) {
   superclass(needs, class);
   for (uint32_t i = 0; i < class->file->interface_count; i++) interface_at(needs, class, i);
   for (const char *dollar = class->key; (dollar = strchr(dollar + 1, '$'));)
     need_class(needs, arena_copy(&needs->arena, class->key, dollar - class->key));
+  for (const NativeBinding *binding = NULL; (binding = native_next_of_class(class->key, binding));)
+    need_class(needs, binding->replacement_class);
 }
 
 static void need_root(Needs *needs, Part *class, const MemberInfo *method) {
