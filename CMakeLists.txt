@@ -19,11 +19,6 @@ if(NOT CROSS_TARGET)
 endif()
 file(MAKE_DIRECTORY ${SUPPORT_DIR})
 
-find_program(CCACHE ccache)
-if(CCACHE)
-  set(CMAKE_C_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 ${CCACHE})
-endif()
-
 include(compiler/cmake/jdk.cmake)
 include(compiler/cmake/toolchain.cmake)
 
