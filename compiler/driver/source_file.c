@@ -52,8 +52,7 @@ static const char *find_javac(const BuildOptions *options, const char *home) {
   const char *javac = installation_path("javac");
   if (!options->jdk && access(javac, X_OK) == 0) return javac;
   javac = lasting_format("%s/javac", folder);
-  if (!run((const char *[]){"/proc/self/exe", "-q", "-Xint", "--jdk", home, "-m", JAVAC, "-o", javac, NULL},
-           environ))
+  if (!run((const char *[]){"/proc/self/exe", "-q", "-Xint", "--jdk", home, "-m", JAVAC, "-o", javac, NULL}, environ))
     build_error("cannot build javac from %s", home);
   return javac;
 }

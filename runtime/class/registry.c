@@ -3,9 +3,9 @@
 // A class lives as long as its mirror. The mirror refers to its loader, and a loader to the mirrors of all the classes
 // in its tables, so whatever a live class has resolved is alive too.
 #include "runtime/class/internal.h"
+#include "runtime/diagnose/class_log.h"
 #include "runtime/heap/heap.h"
 #include "runtime/vm/options.h"
-#include "runtime/diagnose/class_log.h"
 
 #include <stdlib.h>
 

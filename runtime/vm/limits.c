@@ -2,8 +2,8 @@
 #include "runtime/vm/limits.h"
 
 #include "runtime/base/machine.h"
-#include "runtime/vm/options.h"
 #include "runtime/diagnose/heap_dump.h"
+#include "runtime/vm/options.h"
 
 #include <stdio.h>
 #include <stdlib.h>

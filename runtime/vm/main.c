@@ -2,12 +2,12 @@
 #include "runtime/arch/extensions.h"
 #include "runtime/arch/features.h"
 #include "runtime/class/origin.h"
+#include "runtime/diagnose/class_log.h"
+#include "runtime/diagnose/thread_dump.h"
 #include "runtime/vm/boot.h"
 #include "runtime/vm/image.h"
 #include "runtime/vm/options.h"
 #include "runtime/vm/profile.h"
-#include "runtime/diagnose/thread_dump.h"
-#include "runtime/diagnose/class_log.h"
 
 // The compiler defines these.
 extern const Image jaotc_image;

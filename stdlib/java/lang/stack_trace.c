@@ -5,11 +5,11 @@
 #include "runtime/class/loader.h"
 #include "runtime/class/native.h"
 #include "runtime/classfile/null_message.h"
+#include "runtime/diagnose/frames.h"
 #include "runtime/heap/heap.h"
 #include "runtime/heap/strings.h"
 #include "runtime/stack/throw.h"
 #include "stdlib/java/lang/class.h"
-#include "runtime/diagnose/frames.h"
 
 #define ELEMENT "java/lang/StackTraceElement"
 
