@@ -61,7 +61,7 @@ Cursor *builder_throwing(Builder *builder) {
 
 // Starts one of the blocks that the current instruction branches to. The library's general profile is trusted less.
 static void take_way(Builder *builder, Block *block, uint32_t way) {
-  static const double DOUBT[] = {0.0002, 0.04};
+  static const double DOUBT[] = {0, 0.04};
   builder->at.block = block;
   if (builder->counter_at)
     IR_ADD_NODE(&builder->at, IR_COUNT, TYPE_VOID)->number = builder->counter_at[builder->at.bci] + way;

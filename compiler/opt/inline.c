@@ -79,11 +79,15 @@ static bool is_informed(const Node *call, const Template *template) {
   return template->returns_fresh || template->function->method->flags & METHOD_CALLER_SENSITIVE || passes_lambda(call);
 }
 
-// Early rounds must leave room for the calls that later ones find in the hottest loop.
+// Early rounds must leave room for the calls that later ones find in the hottest loop, and large callees for the small
+// ones inside them.
 static bool has_room(const Optimizer *optimizer, const Node *call, const Budget *budget, uint32_t cost) {
   float frequency = call->block->frequency;
   float share = frequency * HOT_RATIO >= optimizer->hottest ? 1 : frequency > 1 ? 0.7F : 0.4F;
-  if (frequency > 1 && cost <= budget->plain) share *= 2;
+  if (budget == &HOT_BUDGET)
+    share = cost <= BUDGETS[EFFORT_SPEED].plain ? 2 : share / 2;
+  else if (frequency > 1 && cost <= budget->plain)
+    share *= 2;
   return (float)(optimizer->growth + cost) <= share * (float)budget->growth;
 }
 
@@ -92,10 +96,7 @@ static const Budget *budget_for(const Optimizer *optimizer, const Node *call) {
   if (call->block->exceptional || optimizer->effort < EFFORT_PLAIN) return NULL;
   float frequency = call->block->frequency;
   if (optimizer->entry_share * frequency >= HOT_SHARE) return &HOT_BUDGET;
-  return frequency < RARE_FREQUENCY
-             ? NULL
-             : &BUDGETS[optimizer->entry_share > 0 && optimizer->effort > EFFORT_LIBRARY ? EFFORT_LIBRARY
-                                                                                         : optimizer->effort];
+  return frequency < RARE_FREQUENCY ? NULL : &BUDGETS[optimizer->effort];
 }
 
 // Zero for a call that is not worth inlining.
